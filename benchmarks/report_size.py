@@ -14,13 +14,13 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
-from arena.bots.entrant import Entrant
 from arena.referee.record import PlayedGame
 from arena.results.packing import PackedGame, pack
 from arena.results.reader import open_results
 from arena.results.roster import Sitting
 from arena.results.settings import Settings
 from arena.results.writer import open_writer
+from arena.submissions.entrant import Entrant
 from benchmarks.timing import ARENA, cost_of
 
 BOTS, GAMES, MOST_BYTES = 100, 10_000, 10_000_000

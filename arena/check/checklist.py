@@ -6,10 +6,10 @@ from statistics import fmean
 
 from rich.text import Text
 
-from arena.bots.logs import last_lines
 from arena.check.findings import Failure, Findings
 from arena.check.mends import likely_mend
 from arena.check.situations import Situation
+from arena.processes.logs import last_lines
 from arena.referee.conditions import Clock
 from arena.referee.players import request_line
 from arena.text import counted, printable, shorten

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from arena.bots.build import build
-from arena.bots.entrant import BotUnusable, Confinement, Entrant
-from arena.bots.pool import open_pool
+from arena.building.build import build
 from arena.check.candidate import Candidate, Exchange
 from arena.check.findings import Failure, Findings
 from arena.check.scenes import SCENES, Scene
@@ -12,10 +10,13 @@ from arena.check.scripted import ScriptedPlayer
 from arena.check.session import Session
 from arena.check.silence import Starter, held_back
 from arena.check.situations import Situation
+from arena.processes.launch import Confinement
+from arena.processes.pool import open_pool
 from arena.protocol.faults import Fault, quote
 from arena.referee.conditions import Clock, Conditions
 from arena.referee.players import Player
 from arena.referee.table import play_game
+from arena.submissions.entrant import BotUnusable, Entrant
 from arena.tractor import Rules
 from arena.tractor.cards import spell
 from arena.tractor.seeds import bot_seeds

@@ -2,10 +2,10 @@
 
 from typing import Self
 
-from arena.bots.connection import Connection
-from arena.bots.entrant import Launch
-from arena.bots.logs import Log
-from arena.bots.pool import Pool
+from arena.processes.connection import Connection
+from arena.processes.launch import Launch
+from arena.processes.logs import Log
+from arena.processes.pool import Pool
 from arena.protocol.faults import Fault
 from arena.protocol.replies import Reply, ReplyReader
 from arena.referee.players import Request, request_line

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import trio
 
-from arena.bots.entrant import Launch
-from arena.bots.pool import Pool
 from arena.check.mends import looks_like_a_reply
 from arena.check.session import Session
+from arena.processes.launch import Launch
+from arena.processes.pool import Pool
 from arena.protocol.faults import Fault
 from arena.protocol.replies import Reply
 from arena.referee.players import Request

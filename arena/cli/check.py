@@ -9,17 +9,17 @@ import trio
 from rich.console import Console
 from rich.text import Text
 
-from arena.bots.discovery import find_each
-from arena.bots.entrant import Confinement
-from arena.bots.sandbox import require_sandbox
 from arena.check.checklist import render_findings
 from arena.check.examination import examine
 from arena.check.findings import Failure
 from arena.cli import FAILED_CHECK, options
 from arena.errors import first_of
+from arena.processes.launch import Confinement
+from arena.processes.system.sandbox import require_sandbox
 from arena.referee.players import request_line
 from arena.report.faults import run_command
 from arena.report.terminal.screen import Screen
+from arena.submissions.discovery import find_each
 from arena.text import printable
 from arena.tractor import Rules
 

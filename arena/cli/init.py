@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from arena.bots.discovery import builtin_bots
-from arena.bots.scaffolds import copy_bot, is_taken
+from arena.submissions.discovery import builtin_bots
+from arena.submissions.scaffolds import copy_bot, is_taken
 from arena.text import printable
 
 

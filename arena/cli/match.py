@@ -4,7 +4,6 @@ from typing import Any
 
 import click
 
-from arena.bots.discovery import find_each
 from arena.cli import options
 from arena.cli.running import RunFlags, run_options
 from arena.errors import ArenaError
@@ -12,6 +11,7 @@ from arena.ratings.sequential import DEFAULT_CAP, MatchTest
 from arena.report.match import estimate_so_far, render_match
 from arena.report.progress import Progress
 from arena.results.standings import read_standings
+from arena.submissions.discovery import find_each
 from arena.tournament.match import Match
 
 

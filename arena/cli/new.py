@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from arena.bots.files import LANGUAGES, bot_files, suffix
-from arena.bots.scaffolds import STARTER_LANGUAGES, STARTERS, copy_bot, is_taken
 from arena.errors import ArenaError
+from arena.submissions.files import LANGUAGES, bot_files, suffix
+from arena.submissions.scaffolds import STARTER_LANGUAGES, STARTERS, copy_bot, is_taken
 from arena.text import printable
 
 _ALIASES = {"py": "python", "js": "javascript", "node": "javascript", "c++": "cpp", "golang": "go"}

@@ -9,13 +9,13 @@ import sys
 import click
 import trio
 
-from arena.bots.discovery import find_each
 from arena.cli import options
 from arena.errors import ArenaError, first_of
 from arena.play.person import Quit
 from arena.play.sitting import sit_down
 from arena.referee.conditions import Conditions
 from arena.report.terminal.screen import Screen
+from arena.submissions.discovery import find_each
 from arena.text import printable
 from arena.tractor import Rules
 

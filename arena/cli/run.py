@@ -6,11 +6,12 @@ import signal
 import click
 import trio
 
-from arena.bots.build import build
-from arena.bots.discovery import find_each
-from arena.bots.entrant import BotUnusable, Confinement
-from arena.bots.sandbox import require_sandbox
+from arena.building.build import build
 from arena.cli import BAD_INPUT, options
+from arena.processes.launch import Confinement
+from arena.processes.system.sandbox import require_sandbox
+from arena.submissions.discovery import find_each
+from arena.submissions.entrant import BotUnusable
 from arena.text import printable_lines
 
 

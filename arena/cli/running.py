@@ -9,14 +9,15 @@ from pathlib import Path
 
 import click
 
-from arena.bots.cores import available_cores
-from arena.bots.entrant import Confinement, Entrant, Excluded
 from arena.cli import INTERRUPTED, options
 from arena.errors import ArenaError
+from arena.processes.launch import Confinement
+from arena.processes.system.cores import available_cores
 from arena.referee.conditions import Conditions
 from arena.report.progress import Progress, show_progress
 from arena.results.settings import Settings
 from arena.results.writer import Writer, open_writer
+from arena.submissions.entrant import Entrant, Excluded
 from arena.text import counted, printable
 from arena.tournament.jobs import Runner
 from arena.tournament.local import open_local

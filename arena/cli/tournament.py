@@ -7,13 +7,13 @@ from typing import Any
 
 import click
 
-from arena.bots.discovery import find_bots
 from arena.cli import options
 from arena.cli.running import RunFlags, run_options, warn
 from arena.errors import ArenaError
 from arena.report.leaderboard import live_table, render_leaderboard
 from arena.report.progress import Progress
 from arena.results.standings import read_standings
+from arena.submissions.discovery import find_bots
 from arena.text import shorten
 from arena.tournament.run import too_few_bots
 from arena.tournament.tournament import Plan, Tournament

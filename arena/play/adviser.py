@@ -1,7 +1,7 @@
 """Hints: the partner's program, in a process of its own that is told only what the person is told."""
 
-from arena.bots.entrant import Launch
-from arena.bots.pool import Pool
+from arena.processes.launch import Launch
+from arena.processes.pool import Pool
 from arena.protocol.faults import Fault
 from arena.protocol.replies import Reply
 from arena.referee.conditions import Clock

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from arena.bots.entrant import BotUnusable, Confinement, Entrant, Launch
-from arena.bots.logs import last_lines
-from arena.bots.pool import Pool, open_pool
 from arena.errors import ArenaError
 from arena.play.adviser import Adviser
 from arena.play.person import Person
+from arena.processes.launch import Confinement, Launch
+from arena.processes.logs import last_lines
+from arena.processes.pool import Pool, open_pool
 from arena.referee.conditions import Conditions
 from arena.referee.players import BotPlayer
 from arena.referee.record import PlayedGame
@@ -18,6 +18,7 @@ from arena.referee.trial import build_and_try
 from arena.report.leaderboard import describe_rules
 from arena.report.terminal.narrator import Narrator
 from arena.report.terminal.screen import Screen
+from arena.submissions.entrant import BotUnusable, Entrant
 from arena.text import printable
 from arena.tractor import Game
 from arena.tractor.seeds import bot_seeds

@@ -5,9 +5,9 @@ from typing import Any, Protocol
 
 from pydantic_core import to_json
 
-from arena.bots.connection import Connection
-from arena.bots.entrant import Launch
-from arena.bots.pool import Pool
+from arena.processes.connection import Connection
+from arena.processes.launch import Launch
+from arena.processes.pool import Pool
 from arena.protocol.faults import Fault
 from arena.protocol.replies import Reply
 from arena.referee.conditions import Clock

@@ -1,12 +1,13 @@
 """Building a bot and starting it once, before it is given any game."""
 
-from arena.bots.build import build
-from arena.bots.entrant import BotUnusable, Confinement, Entrant, Launch
-from arena.bots.logs import last_lines
-from arena.bots.pool import Pool
+from arena.building.build import build
+from arena.processes.launch import Confinement, Launch
+from arena.processes.logs import last_lines
+from arena.processes.pool import Pool
 from arena.protocol.faults import Fault
 from arena.referee.conditions import Conditions, milliseconds
 from arena.referee.players import BotPlayer, Request
+from arena.submissions.entrant import BotUnusable, Entrant
 from arena.tractor import Game
 from arena.tractor.view import Requests
 

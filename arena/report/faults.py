@@ -3,11 +3,11 @@
 import shlex
 from pathlib import Path
 
-from arena.bots.discovery import BUILTIN_PREFIX, builtin_bots
 from arena.report.tables import Note
 from arena.results.reader import Bot
 from arena.results.settings import Settings
 from arena.results.standings import FirstFault
+from arena.submissions.discovery import BUILTIN_PREFIX, builtin_bots
 
 
 def run_command(bot: str, *, sandbox: bool, memory: int | None) -> str:

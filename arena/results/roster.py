@@ -4,10 +4,10 @@ import json
 import time
 from collections.abc import Mapping, Sequence
 
-from arena.bots.entrant import Entrant, Excluded
-from arena.bots.files import is_source
-from arena.bots.versions import Period, Snapshot, Version, snapshot
 from arena.results.writer import Writer
+from arena.submissions.entrant import Entrant, Excluded
+from arena.submissions.files import is_source
+from arena.submissions.versions import Period, Snapshot, Version, snapshot
 from arena.text import shorten
 
 HEARTBEAT_SECONDS = 0.5

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.bots.entrant import Excluded
 from arena.errors import ArenaError
 from arena.ratings.means import Estimate, ratio_interval
 from arena.ratings.table import Rating, Tally, rate
 from arena.results.reader import Bot, Results, sql_ids
 from arena.results.settings import Settings
+from arena.submissions.entrant import Excluded
 from arena.text import shorten
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from arena.bots.entrant import Entrant, Excluded
 from arena.results.packing import PackedGame
+from arena.submissions.entrant import Entrant, Excluded
 
 
 @dataclass(frozen=True)

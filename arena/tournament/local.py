@@ -5,12 +5,13 @@ from contextlib import asynccontextmanager
 
 import trio
 
-from arena.bots.cores import available_cores
-from arena.bots.entrant import BotUnusable, Confinement, Entrant, Excluded, Launch
-from arena.bots.pool import FEWEST_PROCESSES, MOST_PROCESSES, open_pool
-from arena.bots.sandbox import require_sandbox
+from arena.processes.launch import Confinement, Launch
+from arena.processes.pool import FEWEST_PROCESSES, MOST_PROCESSES, open_pool
+from arena.processes.system.cores import available_cores
+from arena.processes.system.sandbox import require_sandbox
 from arena.referee.conditions import Conditions
 from arena.referee.trial import build_and_try
+from arena.submissions.entrant import BotUnusable, Entrant, Excluded
 from arena.tournament.jobs import Job, OnGame
 from arena.tournament.worker import Setup
 from arena.tournament.workers import Worker

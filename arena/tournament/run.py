@@ -8,10 +8,10 @@ from typing import Generic, TypeVar
 
 import trio
 
-from arena.bots.entrant import Entrant, Excluded
 from arena.errors import ArenaError, first_of
 from arena.results.roster import HEARTBEAT_SECONDS, Sitting
 from arena.results.writer import Writer
+from arena.submissions.entrant import Entrant, Excluded
 from arena.text import shorten
 from arena.tournament.interrupts import Abandoned, Interrupts
 from arena.tournament.jobs import Job, OnGame, Runner, Schedule

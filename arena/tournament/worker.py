@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import trio
 
-from arena.bots.entrant import Launch
-from arena.bots.pool import Pool, open_pool
 from arena.errors import ArenaError, first_of
+from arena.processes.launch import Launch
+from arena.processes.pool import Pool, open_pool
 from arena.referee.conditions import Conditions
 from arena.referee.players import BotPlayer
 from arena.referee.table import play_game

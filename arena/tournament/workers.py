@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import trio
 
-from arena.bots import watchdog
-from arena.bots.entrant import Launch
 from arena.errors import ArenaError
+from arena.processes.launch import Launch
+from arena.processes.system import watchdog
 from arena.tournament.frames import Frames
 from arena.tournament.jobs import Job, OnGame
 from arena.tournament.worker import Order, Setup

@@ -11,12 +11,12 @@ import pytest
 import trio
 from support import arena, export, needs, processes_under, wait_until, write_bot
 
-from arena.bots.build import build
-from arena.bots.discovery import find_each
-from arena.bots.entrant import Confinement
-from arena.bots.sandbox import require_sandbox
 from arena.botzone.answers import find_answer
+from arena.building.build import build
 from arena.errors import ArenaError
+from arena.processes.launch import Confinement
+from arena.processes.system.sandbox import require_sandbox
+from arena.submissions.discovery import find_each
 
 STUDENT = Path(__file__).with_name("botzone_student.py")
 KEEP_RUNNING = "print('>>>BOTZONE_REQUEST_KEEP_RUNNING<<<', flush=True)"

@@ -8,13 +8,13 @@ import pytest
 from click.testing import CliRunner
 from support import ARENA, arena, needs, processes_under, refusal, wait_until, write_bot
 
-from arena.bots.discovery import builtin_bots
-from arena.bots.sandbox import require_sandbox
-from arena.bots.scaffolds import STARTER_LANGUAGES
 from arena.check.situations import Situation
 from arena.cli import check as check_module
 from arena.cli import new
 from arena.errors import ArenaError
+from arena.processes.system.sandbox import require_sandbox
+from arena.submissions.discovery import builtin_bots
+from arena.submissions.scaffolds import STARTER_LANGUAGES
 
 QUICK_CLOCK = ("--move-time", "0.5", "--bank", "0")
 TOOLCHAINS = {"cautious": "node", "jq": "jq", "search": "g++"}

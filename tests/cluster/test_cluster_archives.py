@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 import trio
 
-from arena.bots.entrant import Entrant
 from arena.errors import ArenaError
+from arena.submissions.entrant import Entrant
 from arena.tournament.cluster.archives import Shelf, is_unpacked, unpacked
 
 NAMES = ["main.py", "with space", "-dash", "权重.bin", "new\nline", "x" * 200, os.fsdecode(b"latin-\xe9")]

@@ -13,7 +13,7 @@ from loopback import Cluster
 from support import export, needs, wait_until, write_bot
 
 from arena import __version__
-from arena.bots.cores import available_cores
+from arena.processes.system.cores import available_cores
 
 
 def python_with(folder, files):

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import trio
 
-from arena.bots.entrant import Entrant
 from arena.protocol.faults import Fault
 from arena.protocol.replies import Reply
 from arena.referee.conditions import Conditions
@@ -21,6 +20,7 @@ from arena.results.reader import open_results
 from arena.results.roster import Sitting
 from arena.results.settings import Settings
 from arena.results.writer import open_writer
+from arena.submissions.entrant import Entrant
 from arena.tractor import Game, Trump
 
 SEED = "a-seed-to-keep-secret"

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from arena.bots.discovery import builtin_bots
 from arena.report.faults import reproduce_command
 from arena.results.reader import Bot, Results
+from arena.submissions.discovery import builtin_bots
 from arena.text import printable_lines
 
 # The folders of a path that begins at the root, as a compiler or a traceback prints it.

@@ -6,8 +6,8 @@ The coordinating arena runs `runner`, `crew` and `link`; a Dask worker runs `sta
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 
-from arena.bots.entrant import Confinement
 from arena.errors import ArenaError
+from arena.processes.launch import Confinement
 from arena.referee.conditions import Conditions
 from arena.tournament.jobs import Runner
 

@@ -11,10 +11,10 @@ from typing import IO
 
 import trio
 
-from arena.bots.cache import cached, is_cached
-from arena.bots.entrant import Entrant
-from arena.bots.files import bot_files, children
+from arena.building.cache import cached, is_cached
 from arena.errors import ArenaError
+from arena.submissions.entrant import Entrant
+from arena.submissions.files import bot_files, children
 
 _CHUNK_BYTES = 1 << 20
 _CACHE_KIND = "archives"

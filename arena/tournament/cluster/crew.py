@@ -9,8 +9,8 @@ import trio
 from distributed.comm.addressing import get_address_host
 
 from arena import __version__
-from arena.bots.entrant import Excluded
 from arena.errors import ArenaError
+from arena.submissions.entrant import Excluded
 from arena.text import shorten
 from arena.tournament.cluster import station
 from arena.tournament.cluster.archives import Shelf

@@ -9,9 +9,10 @@ from dataclasses import dataclass, field, replace
 
 import trio
 
-from arena.bots.entrant import Confinement, Entrant, Excluded
 from arena.errors import ArenaError
+from arena.processes.launch import Confinement
 from arena.referee.conditions import Conditions
+from arena.submissions.entrant import Entrant, Excluded
 from arena.tournament.cluster.archives import Shelf
 from arena.tournament.cluster.crew import Crew
 from arena.tournament.cluster.link import Link, Lost, open_link

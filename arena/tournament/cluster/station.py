@@ -17,11 +17,12 @@ import trio
 from distributed import Worker, get_worker
 from distributed.core import Status
 
-from arena.bots.cores import available_cores
-from arena.bots.entrant import Confinement, Entrant, Excluded
 from arena.errors import ArenaError, first_of
+from arena.processes.launch import Confinement
+from arena.processes.system.cores import available_cores
 from arena.referee.conditions import Conditions
 from arena.results.packing import PackedGame
+from arena.submissions.entrant import Entrant, Excluded
 from arena.tournament.cluster.archives import Parcel, is_unpacked, unpacked
 from arena.tournament.jobs import Job, Runner
 from arena.tournament.local import open_local

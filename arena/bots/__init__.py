@@ -1,1 +1,0 @@
-"""Finding, building, starting, confining and stopping programs. Knows nothing of the rules."""

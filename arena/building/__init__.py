@@ -1,0 +1,1 @@
+"""A description in, a command to start out: recipes, toolchains and the cache."""

@@ -1,0 +1,165 @@
+"""A command made ready to start: its program found, its environment set, its memory and its view limited."""
+
+import functools
+import os
+import re
+import resource
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.building.cache import cache_folder
+from arena.building.toolchains import COMPILERS, INTERPRETERS, Tool, installed_tools, require_tool
+from arena.processes.launch import Command, Confinement, Launch
+from arena.processes.system.sandbox import sandbox_prefix
+from arena.submissions.entrant import BotUnusable
+from arena.submissions.submission import Submission
+from arena.text import printable
+
+BUILD_MEMORY_BYTES = 4 << 30
+PYTHON_NAMES = ("python", "python3", "py")
+
+_THREAD_VARIABLES = (
+    *(
+        "OMP_NUM_THREADS",
+        "OPENBLAS_NUM_THREADS",
+        "MKL_NUM_THREADS",
+        "BLIS_NUM_THREADS",
+        "NUMEXPR_NUM_THREADS",
+    ),
+    *("VECLIB_MAXIMUM_THREADS", "NUMBA_NUM_THREADS", "TF_NUM_INTRAOP_THREADS", "RAYON_NUM_THREADS"),
+    "GOMAXPROCS",
+)
+# A fixed hash seed keeps the order of sets, and so a bot's play, the same for the same run seed.
+_PYTHON_VARIABLES = {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+# Were these inherited, a bot that forgets to flush, say, would work on some machines only.
+_NOT_INHERITED = ("PYTHONUNBUFFERED", "PYTHONSAFEPATH", "PYTHONINSPECT", "PYTHONPATH")
+_SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
+_SANDBOX_VARIABLES = {
+    "PATH": ":".join(_SYSTEM_PATH),
+    "HOME": "/tmp",
+    "TMPDIR": "/tmp",
+    "USER": "bot",
+    "LANG": "C.UTF-8",
+    # Fail at once, where these would retry the network.
+    "CARGO_NET_OFFLINE": "true",
+    "GOPROXY": "off",
+}
+
+
+@dataclass(frozen=True)
+class Launcher:
+    """Makes the launches of one bot and its builds. `shown` is what it needs beyond its files and tools."""
+
+    submission: Submission
+    confinement: Confinement
+    python: Tool
+    python_path: Path
+    shown: tuple[Path, ...]
+
+    def tools_for(self, command: Command) -> list[Tool]:
+        """The programs of this machine that a command needs, the one that it starts first."""
+        if command[0] in PYTHON_NAMES:
+            return [self.python]
+        if "/" in command[0] and not os.path.isabs(command[0]):
+            return []
+        names = [command[0]]
+        if command[:2] == ("sh", "-c"):
+            called = re.findall(r"(?:^|[;&|])\s*([\w+]+)\s", " ".join(command[2:]))
+            names += [name for name in called if name in INTERPRETERS + COMPILERS]
+        return [require_tool(name) for name in names]
+
+    def for_bot(self, command: Command, folder: Path, own: Path, bridge: Command) -> Launch:
+        """`own` is the bot's folder or its one file. A `bridge` is started instead, and given the command."""
+        memory = self.confinement.memory
+        words = _within_memory((*bridge, *self._resolve(command, folder)), memory)
+        if not self.confinement.sandbox:
+            return self._in_the_open(words, folder, memory)
+        tools = [*self.tools_for(command), *installed_tools(INTERPRETERS)]
+        return self._in_a_sandbox(words, folder, memory, tools, read_only=own)
+
+    def for_build(self, command: Command, folder: Path) -> Launch:
+        words = _within_memory(self._resolve(command, folder), BUILD_MEMORY_BYTES)
+        if not self.confinement.sandbox:
+            return self._in_the_open(words, folder, BUILD_MEMORY_BYTES)
+        tools = [*self.tools_for(command), *installed_tools(INTERPRETERS + COMPILERS)]
+        return self._in_a_sandbox(words, folder, BUILD_MEMORY_BYTES, tools, read_only=None)
+
+    def _resolve(self, command: Command, folder: Path) -> Command:
+        if tools := self.tools_for(command):
+            return (str(tools[0].program), *command[1:])
+        if not (folder / command[0]).is_file():
+            raise BotUnusable(
+                f"has no file {printable(command[0])} to run; check `run` and `build` in bot.toml"
+            )
+        return (str(folder / command[0]), *command[1:])
+
+    def _in_the_open(self, command: Command, folder: Path, memory: int | None) -> Launch:
+        inherited = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
+        path = f"{self.python.program.parent}:{os.environ.get('PATH', os.defpath)}"
+        return Launch(
+            command, folder, inherited | {"PATH": path, "PWD": str(folder)} | self._variables(memory)
+        )
+
+    def _in_a_sandbox(
+        self, command: Command, folder: Path, memory: int | None, tools: list[Tool], read_only: Path | None
+    ) -> Launch:
+        """With nothing `read_only`, this is a build, which may write to its folder."""
+        tools = [self.python, *tools]
+        homes = [str(tool.program.parent) for tool in tools]
+        path = dict.fromkeys([*(home for home in homes if home not in _SYSTEM_PATH), *_SYSTEM_PATH])
+        hidden = _real_paths(self.confinement.hidden) | {cache_folder()}
+        runtimes = [place for tool in tools for place in tool.runtime if self._may_show(place, hidden)]
+        if os.path.isdir(earlier_results := folder / "arena-results"):
+            hidden |= {earlier_results}
+        prefix = sandbox_prefix(
+            cwd=folder,
+            shown=[*runtimes, *self.shown, *([read_only] if read_only else [])],
+            hidden=hidden,
+            env={"PATH": ":".join(path)} | self._variables(memory),
+            writable=None if read_only else folder,
+        )
+        return Launch((*prefix, *command), folder, dict(_SANDBOX_VARIABLES))
+
+    def _may_show(self, runtime: Path, hidden: frozenset[Path]) -> bool:
+        """A manifest must not get at others' files by naming them, or a link to them, as its interpreter."""
+        real = runtime.resolve()
+        if real.is_relative_to(self.submission.path):
+            return True
+        above = {runtime, *runtime.parents, real, *real.parents}
+        return self.submission.path not in above and above.isdisjoint(hidden)
+
+    def _variables(self, memory: int | None) -> dict[str, str]:
+        env = _PYTHON_VARIABLES | dict.fromkeys(_THREAD_VARIABLES, str(self.confinement.threads))
+        if memory is not None:
+            env |= _heap_variables(memory, self.confinement.threads)
+        if self.submission.manifest.protocol == "botzone":
+            env["USER"] = "root"  # As on Botzone. Its bots read a test file instead of stdin otherwise.
+        chosen = self.submission.manifest.env
+        python_path = ":".join(filter(None, (chosen.get("PYTHONPATH"), str(self.python_path))))
+        return env | chosen | {"PYTHONPATH": python_path}
+
+
+@functools.lru_cache(maxsize=1)
+def _real_paths(paths: tuple[Path, ...]) -> frozenset[Path]:
+    return frozenset(Path(os.path.realpath(path)) for path in paths)
+
+
+def _within_memory(command: Command, memory: int | None) -> Command:
+    """The limit is on data, not on address space, of which Java and Node reserve far more than they use."""
+    if memory is None:
+        return command
+    ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
+    limit = memory if ceiling == resource.RLIM_INFINITY else min(memory, ceiling)
+    return ("/bin/sh", "-c", f'ulimit -d {limit // 1024}; exec "$@"', "sh", *command)
+
+
+def _heap_variables(memory: int, threads: int) -> dict[str, str]:
+    """Collectors size their heaps by the machine's memory unless they are told of the limit."""
+    heap_mib = max(8, (memory >> 20) * 3 // 4 - 64)
+    # A JVM takes threads and tables for each processor, which a small limit has no room for.
+    processors = max(1, min(threads, memory >> 27))
+    return {
+        "JAVA_TOOL_OPTIONS": f"-XX:MaxRAM={memory} -Xmx{heap_mib}m -XX:ActiveProcessorCount={processors}",
+        "NODE_OPTIONS": f"--max-old-space-size={heap_mib}",
+        "GOMEMLIMIT": f"{heap_mib}MiB",
+    }

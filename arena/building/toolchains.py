@@ -1,0 +1,137 @@
+"""Where a compiler or interpreter really is, and which folders it needs in order to run."""
+
+import contextlib
+import functools
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.submissions.entrant import ToolchainMissing
+from arena.submissions.files import source_text
+from arena.text import printable
+
+INTERPRETERS = ("node", "java", "jq", "bash")
+COMPILERS = ("cc", "c++", "gcc", "g++", "clang", "clang++", "make", "cmake", "javac", "rustc", "cargo", "go")
+
+# Version managers (rustup, pyenv, asdf) put stand-ins on PATH. Each language can say where it is installed:
+# the program to ask, its arguments, and the pattern of the answer, a folder that holds bin/.
+_Question = tuple[str, tuple[str, ...], str]
+_JAVA_HOME = ("java", ("-XshowSettings:properties", "-version"), r"java\.home = (.+)")
+_RUST_HOME = ("rustc", ("--print", "sysroot"), r"^(/.+)")
+_HOME_QUESTIONS: dict[str, _Question] = {
+    "node": ("node", ("-p", "process.execPath"), r"^(/.+)/bin/node$"),
+    "go": ("go", ("env", "GOROOT"), r"^(/.+)"),
+    "java": _JAVA_HOME,
+    "javac": _JAVA_HOME,
+    "rustc": _RUST_HOME,
+    "cargo": _RUST_HOME,
+}
+_PYTHON_ARGUMENTS = ("-I", "-c", "import sys; print(sys.executable)")
+_ANSWER_SECONDS = 20
+_MAX_LINKS = 40
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A program by its absolute path, with the files and folders that a sandbox must show for it."""
+
+    program: Path
+    runtime: tuple[Path, ...]
+
+    def identity(self) -> tuple[str, int, int]:
+        """What changes when the program is upgraded."""
+        status = self.program.stat()
+        return str(self.program.resolve()), status.st_size, status.st_mtime_ns
+
+
+def require_tool(name: str) -> Tool:
+    """The program with this bare name or absolute path. Only the known ones on PATH are run to learn more."""
+    found = shutil.which(name)
+    if found is None:
+        where = "on this machine" if "/" in name else "on PATH"
+        raise ToolchainMissing(f"needs {printable(name)}, which is not {where}")
+    program = Path(found).absolute()
+    if "/" in name:
+        # A stranger may have named it, so it must lie where programs do if a sandbox is to show it.
+        return _tool(program, [link for link in _links_from(program) if link.parent.name == "bin"])
+    program = _behind_stand_in(program)
+    return _tool(program, _links_from(program))
+
+
+def installed_tools(names: Iterable[str]) -> list[Tool]:
+    """Those of the programs that this machine has in working order."""
+    tools = []
+    for name in names:
+        with contextlib.suppress(ToolchainMissing):
+            tools.append(require_tool(name))
+    return tools
+
+
+def _tool(program: Path, links: list[Path]) -> Tool:
+    return Tool(program, tuple(dict.fromkeys(path for link in links for path in _installation(link))))
+
+
+@functools.cache
+def _behind_stand_in(program: Path) -> Path:
+    real = program.resolve()
+    if real.is_relative_to("/usr") and real.name != "rustup":
+        return program
+    if re.fullmatch(r"(python|pypy)[\d.]*", program.name):
+        question: _Question = (program.name, _PYTHON_ARGUMENTS, r"^(/.+)/bin/[^/]+$")
+    elif program.name in _HOME_QUESTIONS:
+        question = _HOME_QUESTIONS[program.name]
+    else:
+        return program
+    asked, arguments, pattern = question
+    try:
+        # Not in the current folder, where a submission's own settings could choose what is run.
+        answer = subprocess.run(
+            [program.with_name(asked), *arguments],
+            cwd="/",
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_ANSWER_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return program
+    if answer.returncode != 0:
+        raise ToolchainMissing(f"needs {program.name}, but {printable(str(program))} does not start")
+    home = re.search(pattern, os.fsdecode(answer.stdout + answer.stderr), re.MULTILINE)
+    installed = Path(home[1], "bin", program.name) if home else program
+    return installed if installed.is_file() else program
+
+
+def _links_from(program: Path) -> list[Path]:
+    base = _base_interpreter(program)
+    return _link_chain(program) + (_link_chain(base) if base else [])
+
+
+def _link_chain(program: Path) -> list[Path]:
+    """Every path that the kernel visits on its way from a link to the real file."""
+    chain = [program]
+    while chain[-1].is_symlink() and len(chain) < _MAX_LINKS:
+        chain.append(Path(os.path.normpath(chain[-1].parent / chain[-1].readlink())))
+    return [*chain, program.resolve()]
+
+
+def _base_interpreter(program: Path) -> Path | None:
+    """The Python that a virtual environment was made from."""
+    settings = program.parent.parent / "pyvenv.cfg"
+    home = re.search(r"^home *= *(/.+)$", source_text(settings), re.MULTILINE)
+    found = home and shutil.which("python3", path=home[1])
+    return Path(found) if found else None
+
+
+def _installation(program: Path) -> list[Path]:
+    """The prefix that holds a program's bin/ and its libraries, unless it also holds a person's files."""
+    prefix = program.parent.parent
+    if program.parent.name != "bin" or not any((prefix / name).is_dir() for name in ("lib", "pkg")):
+        return [program]
+    home = Path(os.path.realpath(os.path.expanduser("~")))
+    if home.is_relative_to(prefix.resolve()) or prefix.name == ".local":
+        return [program, prefix / "lib"]
+    return [prefix]

@@ -1,0 +1,1 @@
+"""Starting, timing, confining and stopping programs. Knows nothing of the rules."""

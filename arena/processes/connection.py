@@ -1,0 +1,126 @@
+"""One request out, one reply in, against the clock."""
+
+import os
+import select
+from time import perf_counter
+
+import trio
+
+from arena.processes.clock import Stopwatch
+from arena.processes.system.cores import HomeCore
+from arena.processes.system.process import CHUNK, BotProcess
+from arena.protocol.faults import Fault
+from arena.protocol.replies import Reply, ReplyReader
+
+# A trip through Trio's scheduler costs more than a whole exchange with a quick bot. So we first block this
+# long, which delays nothing: a worker has one table, and the table is waiting for this reply.
+_QUICK_MS = 2
+_QUICK_SECONDS = _QUICK_MS / 1000
+_INSTANT_SECONDS = 0.0005
+_INSTANT_REPLIES_TO_PIN = 20
+
+
+class Connection:
+    """`spent` is the time charged for the last exchange, and `total_spent` for all of them."""
+
+    def __init__(self, process: BotProcess, home: HomeCore | None) -> None:
+        self.process = process
+        self.reader = ReplyReader(process.log.write)
+        self.spent = 0.0
+        self.total_spent = 0.0
+        self.on_turn = False
+        self.paused_between_turns = False
+        self._home = home
+        self._instant_replies = 0
+        self._unsent = b""
+        self._hung_up = ""
+        poller = select.poll()
+        poller.register(process.stdout, select.POLLIN)
+        self._poll = poller.poll
+
+    async def ask(self, line: bytes, request_id: int, allowed: float) -> Reply:
+        """Send a request and return its reply within `allowed` seconds, or raise a `Fault`."""
+        if self.paused_between_turns:
+            self.process.resume()
+        self.on_turn = True
+        self.spent = 0.0
+        try:
+            began = perf_counter()
+            self._unsent += line
+            self._send()
+            if self._poll(_QUICK_MS):
+                self._receive()
+            reply = self.reader.take(request_id)
+            spent = perf_counter() - began
+            if reply is not None and allowed > 0:
+                self.spent = min(spent, _QUICK_SECONDS, allowed)
+            else:
+                reply = await self._wait(request_id, allowed, min(spent, _QUICK_SECONDS))
+        finally:
+            self.on_turn = False
+            self.total_spent += self.spent
+            if self.paused_between_turns:
+                self.process.pause()
+        if self._instant_replies < _INSTANT_REPLIES_TO_PIN:
+            self._count_towards_pinning()
+        return reply
+
+    def end_input(self) -> None:
+        """Close its stdin. What it writes from now on can still be waited for, by asking with no line."""
+        self._unsent = b""
+        self.process.close_stdin()
+
+    async def _wait(self, request_id: int, allowed: float, already_spent: float) -> Reply:
+        process = self.process
+        stopwatch = Stopwatch(process.session, allowed, already_spent)
+        self._unpin()
+        while allowed > 0:
+            with trio.move_on_after(stopwatch.left_in_lap()):
+                if self._unsent:
+                    await trio.lowlevel.wait_writable(process.stdin)
+                else:
+                    await trio.lowlevel.wait_readable(process.stdout)
+            # Look at the clock and the process before the pipe: a reply that is already there counts.
+            stopwatch.update()
+            exited = process.exited
+            self._send()
+            received = self._receive()
+            self.spent = stopwatch.stop()
+            if (reply := self.reader.take(request_id)) is not None:
+                return reply
+            if (exited or self._hung_up) and not received:
+                ending = await process.how_it_ended(self._hung_up)
+                raise Fault("crash", ending + self.reader.instead_of_a_reply())
+            if stopwatch.expired:
+                break
+        unread = "; it is not reading its stdin" if self._unsent else ""
+        raise Fault("timeout", f"no reply in time{unread}{self.reader.instead_of_a_reply()}")
+
+    def _send(self) -> None:
+        try:
+            if self._unsent:
+                self._unsent = self._unsent[os.write(self.process.stdin, self._unsent) :]
+        except BlockingIOError:
+            pass
+        except BrokenPipeError:
+            self._unsent, self._hung_up = b"", "closed its stdin"
+
+    def _receive(self) -> bool:
+        try:
+            chunk = os.read(self.process.stdout, CHUNK)
+        except BlockingIOError:
+            return False
+        if not chunk:
+            self._hung_up = "closed its stdout"
+        self.reader.feed(chunk)
+        return bool(chunk)
+
+    def _count_towards_pinning(self) -> None:
+        self._instant_replies = self._instant_replies + 1 if self.spent < _INSTANT_SECONDS else 0
+        if self._home and self._instant_replies == _INSTANT_REPLIES_TO_PIN:
+            self._home.pin(self.process.session)
+
+    def _unpin(self) -> None:
+        if self._home and self._instant_replies == _INSTANT_REPLIES_TO_PIN:
+            self._home.unpin(self.process.session)
+        self._instant_replies = 0

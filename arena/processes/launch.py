@@ -1,0 +1,30 @@
+"""How a program is to be started."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+Command = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Confinement:
+    """What every bot of a run is held to. `memory` is in bytes; `threads` is a bot's share of the cores.
+
+    `hidden` lists the results file and the entrants' paths. The sandbox shows none of them but the bot's own,
+    even where they lie inside a folder that it does show. They need not exist yet.
+    """
+
+    sandbox: bool = False
+    memory: int | None = None
+    threads: int = 1
+    hidden: tuple[Path, ...] = ()
+
+
+@dataclass(frozen=True)
+class Launch:
+    """All that starting one process of a built bot takes, confinement included. `env` is complete."""
+
+    command: tuple[str, ...]
+    cwd: Path
+    env: Mapping[str, str]

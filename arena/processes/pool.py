@@ -1,0 +1,120 @@
+"""A worker's bot processes: reused between games, bounded in number, and watched while they wait."""
+
+import resource
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
+from dataclasses import dataclass, field
+
+import trio
+
+from arena.processes.connection import Connection
+from arena.processes.launch import Launch
+from arena.processes.system.cores import HomeCore
+from arena.processes.system.process import BotProcess
+from arena.processes.system.usage import private_bytes, sessions, usage_of
+
+MOST_PROCESSES = 32
+FEWEST_PROCESSES = 8
+MOST_GAMES_A_PROCESS = 2000
+
+_SECONDS_BETWEEN_PATROLS = 0.25
+_CPU_SECONDS_FORGIVEN = 0.02
+
+
+@dataclass
+class _Member:
+    launch: Launch
+    cards_seen: set[str] = field(default_factory=set)
+    # At the last patrol: its CPU time, less the time it had been on turn.
+    cpu_off_turn: float | None = None
+
+
+class Pool:
+    def __init__(self, nursery: trio.Nursery, size: int, memory: int | None, home: HomeCore | None) -> None:
+        self._nursery = nursery
+        self._size = size
+        self._memory = memory
+        self._home = home
+        self._members: dict[Connection, _Member] = {}
+        self._idle: list[Connection] = []
+
+    def reuse(self, launch: Launch, cards: str) -> Connection | None:
+        """An idle process of this bot that has never been dealt these cards."""
+        for connection in reversed(self._idle):
+            member = self._members[connection]
+            if member.launch == launch and cards not in member.cards_seen:
+                member.cards_seen.add(cards)
+                self._idle.remove(connection)
+                return connection
+        return None
+
+    async def start(self, launch: Launch, cards: str) -> Connection:
+        with self._home.away() if self._home else nullcontext():
+            process = await BotProcess.start(launch, self._nursery)
+        connection = Connection(process, self._home)
+        self._members[connection] = _Member(launch, {cards})
+        while len(self._members) > self._size and self._idle:
+            self.dismiss(self._idle.pop(0))
+        return connection
+
+    def release(self, connection: Connection) -> None:
+        if len(self._members[connection].cards_seen) < MOST_GAMES_A_PROCESS:
+            self._idle.append(connection)
+        else:
+            self.dismiss(connection)
+
+    def dismiss(self, connection: Connection) -> None:
+        del self._members[connection]
+        connection.process.dismiss()
+
+    def kill(self, connection: Connection) -> None:
+        del self._members[connection]
+        connection.process.kill()
+
+    def dismiss_all(self) -> None:
+        self._idle.clear()
+        for connection in list(self._members):
+            self.dismiss(connection)
+
+    async def patrol(self) -> None:
+        while True:
+            await trio.sleep(_SECONDS_BETWEEN_PATROLS)
+            pids = sessions()
+            for connection, member in self._members.items():
+                self._inspect(connection, member, pids.get(connection.process.session, []))
+
+    def _inspect(self, connection: Connection, member: _Member, pids: list[int]) -> None:
+        # Each process has its own hard limit; this catches a bot that spreads over several.
+        if self._memory and len(pids) > 1 and private_bytes(pids) > self._memory:
+            connection.process.stop_for("was killed because its processes together went past --memory")
+        if connection.on_turn or connection.paused_between_turns:
+            return
+        usage = usage_of(pids)
+        earlier, member.cpu_off_turn = member.cpu_off_turn, usage.cpu_seconds - connection.total_spent
+        if usage.runnable and earlier is not None and member.cpu_off_turn > earlier + _CPU_SECONDS_FORGIVEN:
+            connection.paused_between_turns = True
+            connection.process.pause()
+
+
+@asynccontextmanager
+async def open_pool(
+    *, size: int = MOST_PROCESSES, memory: int | None = None, keep_to_one_core: bool = False
+) -> AsyncIterator[Pool]:
+    """On the way out every process is dismissed or, after an error or a cancellation, killed at once."""
+    async with AsyncExitStack() as stack:
+        home = HomeCore() if keep_to_one_core else None
+        if home:
+            stack.callback(home.close)
+        attendants = await stack.enter_async_context(trio.open_nursery())
+        pool = Pool(attendants, min(size, _most_by_open_files()), memory, home)
+        async with trio.open_nursery() as patrols:
+            patrols.start_soon(pool.patrol)
+            yield pool
+            patrols.cancel_scope.cancel()
+        pool.dismiss_all()
+
+
+def _most_by_open_files() -> int:
+    limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    # Four descriptors a process, and room for those on their way in and out.
+    return MOST_PROCESSES if limit == resource.RLIM_INFINITY else max(4, (limit - 96) // 5)

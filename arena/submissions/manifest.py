@@ -1,0 +1,95 @@
+"""`bot.toml`, where an author says how a bot is built and run."""
+
+import re
+import shlex
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, field_validator
+
+from arena.processes.launch import Command
+from arena.processes.system.watchdog import MARK_VARIABLE
+
+MANIFEST_NAME = "bot.toml"
+
+_QUOTED_TEXT = re.compile(r"""'[^']*'|"[^"$`]*\"""")
+_SHELL_SYNTAX = re.compile(r"[|&;<>()$`*?~#\n]|^\s*(\w+=|exec\s|cd\s)")
+# "bin\bot" is valid TOML, but holds a backspace.
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f]")
+
+
+class Manifest(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    name: str | None = None
+    run: Command | None = None
+    build: Command | None = None
+    env: dict[str, str] = {}
+    python: str | None = None
+    protocol: Literal[1, "botzone"] = 1
+
+    @field_validator("name", "python", mode="before")
+    @classmethod
+    def _text(cls, value: object) -> str:
+        if not isinstance(value, str) or not value.strip():
+            raise ValueError("should be some text in quotes")
+        return _without_controls(value.strip())
+
+    @field_validator("run", "build", mode="before")
+    @classmethod
+    def _command(cls, value: object) -> Command:
+        if isinstance(value, str):
+            value = _split(value.strip())
+        if not isinstance(value, list) or not value or not value[0]:
+            raise ValueError('should be a command line or a list of words, such as "python main.py"')
+        return tuple(map(_word, value))
+
+    @field_validator("env", mode="before")
+    @classmethod
+    def _variables(cls, value: object) -> dict[str, str]:
+        if not isinstance(value, dict):
+            raise ValueError('should be a table, such as env = { LEVEL = "3" }')
+        for name in value:
+            if not re.fullmatch(r"[^=\s\0]+", name) or name == MARK_VARIABLE:
+                raise ValueError(f"cannot set a variable named {name!r}")
+            if name in cls.model_fields:
+                raise ValueError(f"holds the key `{name}`; move that line above [env]")
+        return {name: _word(setting) for name, setting in value.items()}
+
+    @field_validator("protocol", mode="before")
+    @classmethod
+    def _protocol(cls, value: object) -> object:
+        spelled = str(value).strip().lower()
+        if spelled not in ("1", "botzone"):
+            raise ValueError(f'should be 1 or "botzone", not {value!r}')
+        return 1 if spelled == "1" else spelled
+
+
+def _split(line: str) -> list[str]:
+    """The words of a command line. One that needs a shell, for `&&` or `*.c`, is given to `sh`."""
+    unquoted = _QUOTED_TEXT.sub("", line)
+    if re.search("[“”‘’]", unquoted):
+        raise ValueError("has curly quotes; type straight ones")
+    if re.search(r"[\u00a0\u3000]", unquoted):
+        raise ValueError("has a special space between its words; type a plain one")
+    if re.search(r"[\w.:]\\\w", unquoted):
+        raise ValueError("has a Windows path; write / between folders")
+    if _SHELL_SYNTAX.search(unquoted):
+        return ["sh", "-c", line]
+    try:
+        return shlex.split(line)
+    except ValueError:
+        raise ValueError("has a quote that is not closed, or ends in a backslash") from None
+
+
+def _word(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if not isinstance(value, str | int | float):
+        raise ValueError(f"should hold only text and numbers, not {value!r}")
+    return _without_controls(str(value))
+
+
+def _without_controls(text: str) -> str:
+    if _CONTROL_CHARACTER.search(text):
+        raise ValueError("has a backslash that TOML read as an escape; write / between folders")
+    return text
