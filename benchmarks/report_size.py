@@ -17,9 +17,9 @@ from playwright.sync_api import Browser, sync_playwright
 from arena.referee.record import PlayedGame
 from arena.results.packing import PackedGame, pack
 from arena.results.reader import open_results
-from arena.results.roster import Sitting
 from arena.results.settings import Settings
 from arena.results.writer import open_writer
+from arena.runs.sitting import Sitting
 from arena.submissions.entrant import Entrant
 from benchmarks.timing import ARENA, cost_of
 

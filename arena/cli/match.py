@@ -11,8 +11,8 @@ from arena.ratings.sequential import DEFAULT_CAP, MatchTest
 from arena.report.match import estimate_so_far, render_match
 from arena.report.progress import Progress
 from arena.results.standings import read_standings
+from arena.schedules.match import Match
 from arena.submissions.discovery import find_each
-from arena.tournament.match import Match
 
 
 @click.command("match")

@@ -17,11 +17,11 @@ from arena.referee.conditions import Conditions
 from arena.report.progress import Progress, show_progress
 from arena.results.settings import Settings
 from arena.results.writer import Writer, open_writer
+from arena.runners.local import open_local
+from arena.runners.runner import Runner
+from arena.runs.run import AnySchedule, Run
 from arena.submissions.entrant import Entrant, Excluded
 from arena.text import counted, printable
-from arena.tournament.jobs import Runner
-from arena.tournament.local import open_local
-from arena.tournament.run import AnySchedule, Run
 from arena.tractor import Rules
 
 run_options = options.together(
@@ -107,7 +107,7 @@ class RunFlags:
             return open_local(jobs, writer.settings.conditions, confinement)
         if self.jobs:
             warn("warning: --jobs does nothing with --cluster, where each worker thread has a table")
-        from arena.tournament.cluster import open_cluster
+        from arena.runners.cluster import open_cluster
 
         return open_cluster(self.cluster, writer.settings.conditions, confinement, warn)
 

@@ -13,10 +13,10 @@ from arena.errors import ArenaError
 from arena.report.leaderboard import live_table, render_leaderboard
 from arena.report.progress import Progress
 from arena.results.standings import read_standings
+from arena.runs.run import too_few_bots
+from arena.schedules.tournament import Plan, Tournament
 from arena.submissions.discovery import find_bots
 from arena.text import shorten
-from arena.tournament.run import too_few_bots
-from arena.tournament.tournament import Plan, Tournament
 
 _GAUNTLET = "gauntlet:"
 

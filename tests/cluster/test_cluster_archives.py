@@ -8,8 +8,8 @@ import pytest
 import trio
 
 from arena.errors import ArenaError
+from arena.runners.cluster.archives import Shelf, is_unpacked, unpacked
 from arena.submissions.entrant import Entrant
-from arena.tournament.cluster.archives import Shelf, is_unpacked, unpacked
 
 NAMES = ["main.py", "with space", "-dash", "权重.bin", "new\nline", "x" * 200, os.fsdecode(b"latin-\xe9")]
 

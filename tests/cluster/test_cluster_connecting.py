@@ -12,7 +12,7 @@ from loopback import Cluster, free_port
 from support import needs, refusal, write_bot
 
 from arena.errors import ArenaError
-from arena.tournament.cluster.link import open_link
+from arena.runners.cluster.link import open_link
 
 HASTY = {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "500ms"}
 

@@ -17,9 +17,9 @@ from arena.referee.table import play_game
 from arena.report.page.render import render_page
 from arena.results.packing import pack
 from arena.results.reader import open_results
-from arena.results.roster import Sitting
 from arena.results.settings import Settings
 from arena.results.writer import open_writer
+from arena.runs.sitting import Sitting
 from arena.submissions.entrant import Entrant
 from arena.tractor import Game, Trump
 

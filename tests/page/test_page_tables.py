@@ -9,8 +9,8 @@ from support import arena, export, write_bot
 
 from arena.referee.conditions import Conditions
 from arena.results.reader import open_results
-from arena.results.roster import Sitting
 from arena.results.writer import open_writer
+from arena.runs.sitting import Sitting
 
 HOSTILE_NAME = "<img src=x onerror=alert(1)>&'\"#?%"
 HOSTILE_NOTE = "</script><script>alert(2)</script><a href=//example.org>\u202e\x1b[31m"

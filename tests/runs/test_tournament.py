@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from support import ROOT, arena, arena_json, export, needs, refusal, resigning_field, write_bot
 
 from arena.protocol.requests import Request
-from arena.tournament.lineups import round_robin
+from arena.schedules.lineups import round_robin
 
 SPY = 'open(f"spy-{os.getpid()}.txt", "a").write(line)'
 

@@ -10,15 +10,15 @@ import trio
 from arena.errors import ArenaError
 from arena.processes.launch import Launch
 from arena.processes.system import watchdog
-from arena.tournament.frames import Frames
-from arena.tournament.jobs import Job, OnGame
-from arena.tournament.worker import Order, Setup
+from arena.runners.frames import Frames
+from arena.runners.worker_process import Order, Setup
+from arena.schedules.jobs import Job, OnGame
 
 MOST_DEATHS_A_PAIR = 5
 
 _SECONDS_TO_STOP = 1.0
 # -P keeps the current folder, which may hold somebody's random.py, off the import path.
-_COMMAND = (sys.executable, "-P", "-c", "from arena.tournament.worker import main; main()")
+_COMMAND = (sys.executable, "-P", "-c", "from arena.runners.worker_process import main; main()")
 
 
 class Worker:

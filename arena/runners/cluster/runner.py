@@ -12,12 +12,12 @@ import trio
 from arena.errors import ArenaError
 from arena.processes.launch import Confinement
 from arena.referee.conditions import Conditions
+from arena.runners.cluster.archives import Shelf
+from arena.runners.cluster.crew import Crew
+from arena.runners.cluster.link import Link, Lost, open_link
+from arena.runners.cluster.station import Charter, Played, StationClosed, play_pairs
+from arena.schedules.jobs import Job, OnGame
 from arena.submissions.entrant import Entrant, Excluded
-from arena.tournament.cluster.archives import Shelf
-from arena.tournament.cluster.crew import Crew
-from arena.tournament.cluster.link import Link, Lost, open_link
-from arena.tournament.cluster.station import Charter, Played, StationClosed, play_pairs
-from arena.tournament.jobs import Job, OnGame
 
 # A task costs Dask some milliseconds, so quick pairs share one.
 _SECONDS_A_TASK = 0.25

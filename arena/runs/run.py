@@ -9,12 +9,13 @@ from typing import Generic, TypeVar
 import trio
 
 from arena.errors import ArenaError, first_of
-from arena.results.roster import HEARTBEAT_SECONDS, Sitting
 from arena.results.writer import Writer
+from arena.runners.runner import Runner
+from arena.runs.interrupts import Abandoned, Interrupts
+from arena.runs.sitting import HEARTBEAT_SECONDS, Sitting
+from arena.schedules.jobs import Job, OnGame, Schedule
 from arena.submissions.entrant import Entrant, Excluded
 from arena.text import shorten
-from arena.tournament.interrupts import Abandoned, Interrupts
-from arena.tournament.jobs import Job, OnGame, Runner, Schedule
 
 AnySchedule = TypeVar("AnySchedule", bound=Schedule)
 

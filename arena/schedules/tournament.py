@@ -9,10 +9,10 @@ from arena.ratings.adaptive import next_round
 from arena.results.packing import PackedGame
 from arena.results.standings import pair_totals, tallies
 from arena.results.writer import Pair, Writer
+from arena.schedules.bench import Bench
+from arena.schedules.jobs import Job, OnGame
+from arena.schedules.lineups import Lineups, Pairing, job_for, round_robin, unordered
 from arena.text import shorten
-from arena.tournament.bench import Bench
-from arena.tournament.jobs import Job, OnGame
-from arena.tournament.lineups import Lineups, Pairing, job_for, round_robin, unordered
 from arena.tractor.seeds import derive_number
 
 

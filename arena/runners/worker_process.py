@@ -15,8 +15,8 @@ from arena.referee.conditions import Conditions
 from arena.referee.players import BotPlayer
 from arena.referee.table import play_game
 from arena.results.packing import pack
-from arena.tournament.frames import Frames
-from arena.tournament.jobs import Job
+from arena.runners.frames import Frames
+from arena.schedules.jobs import Job
 from arena.tractor import Game
 from arena.tractor.seeds import bot_seeds
 

@@ -9,14 +9,14 @@ from contextlib import AbstractAsyncContextManager
 from arena.errors import ArenaError
 from arena.processes.launch import Confinement
 from arena.referee.conditions import Conditions
-from arena.tournament.jobs import Runner
+from arena.runners.runner import Runner
 
 
 def open_cluster(
     address: str, conditions: Conditions, confinement: Confinement, warn: Callable[[str], None]
 ) -> AbstractAsyncContextManager[Runner]:
     try:
-        from arena.tournament.cluster.runner import open_runner
+        from arena.runners.cluster.runner import open_runner
     except ImportError as error:
         raise ArenaError(
             f"--cluster needs Dask ({error}): install the extra, as by `pip install 'tractor-arena[cluster]'`"

@@ -22,10 +22,11 @@ from arena.processes.launch import Confinement
 from arena.processes.system.cores import available_cores
 from arena.referee.conditions import Conditions
 from arena.results.packing import PackedGame
+from arena.runners.cluster.archives import Parcel, is_unpacked, unpacked
+from arena.runners.local import open_local
+from arena.runners.runner import Runner
+from arena.schedules.jobs import Job
 from arena.submissions.entrant import Entrant, Excluded
-from arena.tournament.cluster.archives import Parcel, is_unpacked, unpacked
-from arena.tournament.jobs import Job, Runner
-from arena.tournament.local import open_local
 
 Result = TypeVar("Result")
 

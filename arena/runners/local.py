@@ -10,11 +10,11 @@ from arena.processes.pool import FEWEST_PROCESSES, MOST_PROCESSES, open_pool
 from arena.processes.system.cores import available_cores
 from arena.processes.system.sandbox import require_sandbox
 from arena.referee.conditions import Conditions
-from arena.referee.trial import build_and_try
+from arena.runners.trial import build_and_try
+from arena.runners.worker_handle import Worker
+from arena.runners.worker_process import Setup
+from arena.schedules.jobs import Job, OnGame
 from arena.submissions.entrant import BotUnusable, Entrant, Excluded
-from arena.tournament.jobs import Job, OnGame
-from arena.tournament.worker import Setup
-from arena.tournament.workers import Worker
 
 _MOST_TRIALS_AT_ONCE = 16
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from arena.results.settings import Settings
 from arena.results.writer import Pair
-from arena.tournament.jobs import Job
+from arena.schedules.jobs import Job
 from arena.tractor.seeds import derive_number, pair_seed
 
 Pairing = tuple[int, int]

@@ -10,12 +10,12 @@ from distributed.comm.addressing import get_address_host
 
 from arena import __version__
 from arena.errors import ArenaError
+from arena.runners.cluster import station
+from arena.runners.cluster.archives import Shelf
+from arena.runners.cluster.link import Link, Lost
+from arena.runners.cluster.station import Charter, StationClosed
 from arena.submissions.entrant import Excluded
 from arena.text import shorten
-from arena.tournament.cluster import station
-from arena.tournament.cluster.archives import Shelf
-from arena.tournament.cluster.link import Link, Lost
-from arena.tournament.cluster.station import Charter, StationClosed
 
 _SECONDS_BETWEEN_ROLL_CALLS = 0.25
 _MOST_CHUNKS_AT_ONCE = 4

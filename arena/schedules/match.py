@@ -8,8 +8,8 @@ from arena.referee.record import Summary
 from arena.results.game_chance import DealResults
 from arena.results.packing import PackedGame
 from arena.results.writer import Pair, Writer
-from arena.tournament.jobs import Job, OnGame
-from arena.tournament.lineups import job_for
+from arena.schedules.jobs import Job, OnGame
+from arena.schedules.lineups import job_for
 
 # How far other workers may run ahead of one slow pair, whose successors wait in memory.
 _MOST_PAIRS_AHEAD = 2000

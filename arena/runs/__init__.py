@@ -1,0 +1,1 @@
+"""One run from start to end. Knows nothing of how things are shown."""

@@ -1,0 +1,1 @@
+"""What to play next. Knows nothing of where it is played."""

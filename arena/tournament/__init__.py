@@ -1,1 +1,0 @@
-"""What to play next, and where. Knows nothing of how things are shown."""
