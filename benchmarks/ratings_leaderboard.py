@@ -15,7 +15,7 @@ import numpy as np
 from numpy.random import Generator
 
 from arena.ratings.adaptive import next_round
-from arena.ratings.table import Tally, rate
+from arena.ratings.ranking import Tally, rate
 
 # The correlation of a pair's two results between equals: good cards for one seat help each side once
 # (cancels), or suit one bot's style in both games (adds up).

@@ -6,8 +6,8 @@ import sys
 import click
 
 from arena.cli import options
-from arena.protocol.positions import judge
-from arena.protocol.samples import sample_positions
+from arena.judge.positions import judge
+from arena.judge.samples import sample_positions
 from arena.tractor import Rules
 
 

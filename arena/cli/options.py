@@ -51,7 +51,7 @@ def _size(text: str) -> int:
 def _rules(context: click.Context, option: click.Parameter, given: str) -> Rules:
     if given == CLASSIC.name:
         return CLASSIC
-    from arena.protocol.rule_files import load_rules
+    from arena.judge.rule_files import load_rules
 
     return load_rules(given)
 

@@ -11,8 +11,8 @@ import trio
 
 from arena.cli import options
 from arena.errors import ArenaError, first_of
+from arena.play.hosting import sit_down
 from arena.play.person import Quit
-from arena.play.sitting import sit_down
 from arena.referee.conditions import Conditions
 from arena.report.terminal.screen import Screen
 from arena.submissions.discovery import find_each

@@ -1,1 +1,1 @@
-"""All that crosses the wire or comes from a user, as pydantic models. Knows nothing of processes."""
+"""The wire: requests, replies and their schema, as pydantic models. Knows nothing of processes."""

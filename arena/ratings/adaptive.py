@@ -7,7 +7,7 @@ import numpy as np
 
 from arena.ratings.model import Model, win_chances
 from arena.ratings.pairings import Floats, Pairings, Tally
-from arena.ratings.table import DEFAULT_PRIOR
+from arena.ratings.ranking import DEFAULT_PRIOR
 
 # The share of pairs that ignore the ratings, so that bots that beat each other in circles still meet.
 UNIFORM_SHARE = 0.1

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
 from arena.ratings.pairings import Tally
-from arena.ratings.table import DEFAULT_PRIOR, Rating, rate
+from arena.ratings.ranking import DEFAULT_PRIOR, Rating, rate
 
 
 def fit(

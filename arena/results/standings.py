@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.ratings.means import Estimate, ratio_interval
-from arena.ratings.table import Rating, Tally, rate
+from arena.ratings.ranking import Rating, Tally, rate
 from arena.results.reader import Bot, Results, sql_ids
 from arena.results.settings import Settings
 from arena.submissions.entrant import Excluded

@@ -8,7 +8,7 @@ from arena.errors import ArenaError
 from arena.submissions.files import bot_files, children
 from arena.text import printable
 
-STARTERS = Path(__file__).resolve().parent.parent / "starters"
+STARTERS = Path(__file__).resolve().parent.parent / "templates"
 # For each starter: the file to edit, and the program that it needs.
 STARTER_LANGUAGES = {
     "python": ("main.py", None),

@@ -8,7 +8,7 @@ import jsonschema
 import pytest
 from support import arena, refusal
 
-from arena.protocol.rule_files import load_rules
+from arena.judge.rule_files import load_rules
 from arena.tractor import MODERN, Game
 from arena.tractor.view import Requests
 

@@ -12,10 +12,10 @@ import pytest
 from pydantic import TypeAdapter
 from support import ROOT, arena, arena_json, needs
 
+from arena.judge.positions import judge
+from arena.judge.rule_files import load_rules
 from arena.protocol import events, requests
-from arena.protocol.positions import judge
 from arena.protocol.replies import Reply
-from arena.protocol.rule_files import load_rules
 from arena.tractor import CLASSIC, MODERN
 
 PROTOCOL = (ROOT / "protocol.md").read_text()

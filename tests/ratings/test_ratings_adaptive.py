@@ -5,7 +5,7 @@ import pytest
 
 from arena.ratings import adaptive as planner
 from arena.ratings.adaptive import next_round
-from arena.ratings.table import Tally, rate
+from arena.ratings.ranking import Tally, rate
 from benchmarks.ratings_leaderboard import accuracy, adaptive, field, round_robin
 
 PLENTY = 10**6

@@ -11,8 +11,8 @@ import pytest
 from card_table import CLUBS_7, cards
 from pydantic import TypeAdapter
 
+from arena.judge.samples import sample_positions
 from arena.protocol.requests import Request
-from arena.protocol.samples import sample_positions
 from arena.tractor import (
     CLASSIC,
     DECK,

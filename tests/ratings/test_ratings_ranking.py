@@ -4,7 +4,7 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
-from arena.ratings.table import Tally, rate
+from arena.ratings.ranking import Tally, rate
 from benchmarks.ratings_leaderboard import LUCK, accuracy, field, mixed_partners, round_robin
 
 

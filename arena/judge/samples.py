@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count, cycle, islice
 from typing import Any, TypeVar
 
-from arena.protocol.positions import judge
+from arena.judge.positions import judge
 from arena.tractor import DECK, Rules, Trump
 from arena.tractor.cards import PACK, RANKS, SUITS, Cards
 from arena.tractor.following import Duty

@@ -1,0 +1,1 @@
+"""Rulings on positions, sample positions, and rule files."""
