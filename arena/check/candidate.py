@@ -5,7 +5,7 @@ from collections.abc import Callable
 from arena.check.findings import Findings
 from arena.check.novelties import with_novelties
 from arena.check.session import Session
-from arena.check.silence import Starter
+from arena.check.silence import FirstReplies
 from arena.check.situations import Situation, situations_in
 from arena.protocol.faults import Fault, quote
 from arena.protocol.replies import Reply
@@ -25,8 +25,8 @@ class Candidate:
     `facing` holds the situations of the latest request, and `exchanges` the answered requests of this game.
     """
 
-    def __init__(self, starter: Starter, findings: Findings) -> None:
-        self._starter = starter
+    def __init__(self, first_replies: FirstReplies, findings: Findings) -> None:
+        self._first_replies = first_replies
         self._findings = findings
         self._game: Game
         self._novelties = False
@@ -51,7 +51,7 @@ class Candidate:
         self.dismiss()
         self.facing = {Situation.START}
         try:
-            self.session = await Session.open(self._starter.pool, self._starter.launch)
+            self.session = await Session.open(self._first_replies.pool, self._first_replies.launch)
         except Fault as fault:
             self.fault = fault
             raise
@@ -89,7 +89,7 @@ class Candidate:
         if session.requests:
             reply = await session.ask(request, allowed)
         else:
-            reply = await self._starter.ask(session, request, allowed)
+            reply = await self._first_replies.ask(session, request, allowed)
             findings.start_seconds = max(findings.start_seconds, session.spent)
         self.spent = session.spent
         if request["type"] in ("declare", "bury", "play"):

@@ -8,7 +8,7 @@ from arena.check.findings import Failure, Findings
 from arena.check.scenes import SCENES, Scene
 from arena.check.scripted import ScriptedPlayer
 from arena.check.session import Session
-from arena.check.silence import Starter, held_back
+from arena.check.silence import FirstReplies, held_back
 from arena.check.situations import Situation
 from arena.processes.launch import Confinement
 from arena.processes.pool import open_pool
@@ -38,20 +38,22 @@ async def examine(
     except BotUnusable as reason:
         return Findings(build_problem=str(reason))
     async with open_pool(memory=confinement.memory) as pool:
-        starter = Starter(
+        first_replies = FirstReplies(
             pool, launch, lambda seconds: tell(f"waiting up to {seconds:g} s for its first reply")
         )
-        return await _Examination(starter, rules, clock, tell).run()
+        return await _Examination(first_replies, rules, clock, tell).run()
 
 
 class _Examination:
-    def __init__(self, starter: Starter, rules: Rules, clock: Clock, tell: Callable[[str], None]) -> None:
-        self.starter = starter
+    def __init__(
+        self, first_replies: FirstReplies, rules: Rules, clock: Clock, tell: Callable[[str], None]
+    ) -> None:
+        self.first_replies = first_replies
         self.rules = rules
         self.clock = clock
         self.tell = tell
         self.findings = Findings(passed={Situation.BUILD})
-        self.candidate = Candidate(starter, self.findings)
+        self.candidate = Candidate(first_replies, self.findings)
 
     async def run(self) -> Findings:
         games = []
@@ -93,7 +95,7 @@ class _Examination:
         failure = await _failure(session, situations, fault)
         reused = sum(request["type"] == "start" for request in session.requests) > 1
         if reused and fault.kind != "timeout":
-            fresh = Candidate(self.starter, Findings())
+            fresh = Candidate(self.first_replies, Findings())
             await self._play(scene, fresh)
             if not fresh.fault and _agree(self.candidate.exchanges, fresh.exchanges):
                 failure.stale, failure.situations = True, {Situation.SECOND_GAME}
@@ -103,7 +105,7 @@ class _Examination:
         """Send games again, each to a new process. The first also shows what the end of input does."""
         spent = 0.0
         for exchanges in games:
-            session = await Session.open(self.starter.pool, self.starter.launch)
+            session = await Session.open(self.first_replies.pool, self.first_replies.launch)
             try:
                 spent += await self._compare(session, exchanges)
             except Fault as fault:

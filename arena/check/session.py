@@ -37,7 +37,7 @@ class Session:
 
     @classmethod
     async def open(cls, pool: Pool, launch: Launch) -> Self:
-        return cls(pool, await pool.start(launch, cards="check"))
+        return cls(pool, await pool.start(launch, seed="check"))
 
     @property
     def spent(self) -> float:

@@ -27,7 +27,7 @@ class GaveUp(Fault):
 
 
 @dataclass
-class Starter:
+class FirstReplies:
     """Asks new processes for their first reply, without waiting out the start time where that is futile."""
 
     pool: Pool

@@ -23,7 +23,7 @@ Usage: arena COMMAND [ARGS]...
 _SECTIONS = {
     "Write a bot": {
         "init": "Make a folder of example bots",
-        "new": "Write a starter bot in one of seven languages",
+        "new": "Write a bot to begin with, in one of seven languages",
         "check": "Test one bot and explain what is wrong",
         "match": "Is bot A better than bot B?",
         "play": "Take a seat yourself",

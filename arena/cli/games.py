@@ -16,8 +16,8 @@ from arena.results.reader import Bot, StoredGame, open_results
 @click.option("--bot", metavar="NAME", help="Only the games that this bot played.")
 @click.option("--losses", is_flag=True, help="With --bot, only those that it lost.")
 @click.option("--faults", is_flag=True, help="Only games with a fault; with --bot, one of its own.")
-@options.table_format
-def command(file: Path | None, bot: str | None, losses: bool, faults: bool, format: str) -> None:
+@options.output_style
+def command(file: Path | None, bot: str | None, losses: bool, faults: bool, style: str) -> None:
     """List the games of FILE (default: the newest in arena-results/)."""
     if losses and bot is None:
         raise ArenaError("--losses needs --bot NAME, to say whose")
@@ -28,7 +28,7 @@ def command(file: Path | None, bot: str | None, losses: bool, faults: bool, form
             for game in results.games(of=versions, with_faults=faults)
             if versions is None or _concerns(game, versions, losses, faults)
         ]
-    render_games(games, results.path, results.settings, format).print()
+    render_games(games, results.path, results.settings, style).print()
 
 
 def _concerns(game: StoredGame, versions: Sequence[Bot], losses: bool, faults: bool) -> bool:

@@ -55,6 +55,6 @@ def command(a: str, b: str, deals: int | None, margin: float, max_deals: int | N
         )
         if run.schedule:
             chance = run.schedule.deal_results.chance_of_a(writer.settings.conditions.rules)
-            render_match(first.name, second.name, test, chance, read_standings(writer), flags.format).print()
+            render_match(first.name, second.name, test, chance, read_standings(writer), flags.style).print()
     if run.interrupts.heard:
         flags.exit_interrupted(writer.path)

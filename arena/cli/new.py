@@ -1,4 +1,4 @@
-"""`arena new`: a starter bot."""
+"""`arena new`: a bot to begin with."""
 
 import shlex
 import shutil
@@ -8,7 +8,7 @@ import click
 
 from arena.errors import ArenaError
 from arena.submissions.files import LANGUAGES, bot_files, suffix
-from arena.submissions.scaffolds import STARTER_LANGUAGES, STARTERS, copy_bot, is_taken
+from arena.submissions.scaffolds import TEMPLATE_LANGUAGES, TEMPLATES, copy_bot, is_taken
 from arena.text import printable
 
 _ALIASES = {"py": "python", "js": "javascript", "node": "javascript", "c++": "cpp", "golang": "go"}
@@ -17,19 +17,19 @@ _ALIASES |= {"rs": "rust", "sh": "shell", "bash": "shell", "jq": "shell"}
 
 @click.command("new")
 @click.argument("path", type=click.Path(path_type=Path))
-@click.option("--lang", metavar="L", help=f"One of {', '.join(STARTER_LANGUAGES)}. Default: python.")
+@click.option("--lang", metavar="L", help=f"One of {', '.join(TEMPLATE_LANGUAGES)}. Default: python.")
 def command(path: Path, lang: str | None) -> None:
-    """Write a starter bot into the new folder PATH."""
+    """Write a bot to begin with into the new folder PATH."""
     language_of_file = LANGUAGES.get(suffix(path.name))
     language = _language(lang or language_of_file or "python")
-    main_file, toolchain = STARTER_LANGUAGES[language]
-    source, to_edit = STARTERS / language, path / main_file
+    main_file, toolchain = TEMPLATE_LANGUAGES[language]
+    source, to_edit = TEMPLATES / language, path / main_file
     if is_taken(path):
         raise ArenaError(f"{printable(str(path))} already exists and is not overwritten; choose another path")
     if language_of_file:
         if language_of_file != language or len(bot_files(source)) > 1:
             folder = printable(str(path.with_suffix("")))
-            raise ArenaError(f"the {language} starter needs a folder; give a path such as {folder}")
+            raise ArenaError(f"the {language} template needs a folder; give a path such as {folder}")
         source, to_edit = source / main_file, path
     copy_bot(source, path)
 
@@ -42,9 +42,9 @@ def command(path: Path, lang: str | None) -> None:
 
 def _language(typed: str) -> str:
     language = _ALIASES.get(typed.lower(), typed.lower())
-    if language not in STARTER_LANGUAGES:
+    if language not in TEMPLATE_LANGUAGES:
         raise ArenaError(
-            f"there is no starter for {printable(typed)}; choose --lang from {', '.join(STARTER_LANGUAGES)}, "
+            f"there is no template for {printable(typed)}; choose --lang from {', '.join(TEMPLATE_LANGUAGES)}, "
             "or see protocol.md for any other language"
         )
     return language

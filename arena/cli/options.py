@@ -78,8 +78,9 @@ results_file = click.argument("file", required=False, type=click.Path(path_type=
 game_number = click.option(
     "--game", "number", required=True, type=whole_number(1), metavar="N", help="As `arena games` lists it."
 )
-table_format = click.option(
+output_style = click.option(
     "--format",
+    "style",
     type=click.Choice(["table", "markdown", "csv", "json"]),
     default="table",
     help="Default: table.",

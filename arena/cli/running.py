@@ -37,7 +37,7 @@ run_options = options.together(
         metavar="FILE",
         help="The results file, to begin or to continue. Default: a new one in arena-results/.",
     ),
-    options.table_format,
+    options.output_style,
     options.rules_option,
     options.clock_options,
     click.option(
@@ -57,7 +57,7 @@ class RunFlags:
     seed: str | None
     jobs: int | None
     out: Path | None
-    format: str
+    style: str
     rules: Rules
     move_time: float
     bank: float | None
@@ -68,11 +68,11 @@ class RunFlags:
     cluster: str | None
 
     @contextmanager
-    def open_writer(self, game_format: str, partners: str = "same") -> Iterator[Writer]:
+    def open_writer(self, format: str, partners: str = "same") -> Iterator[Writer]:
         if self.seed == "":
             raise ArenaError("--seed is empty: give some text, or leave it out for a secret one")
-        clock = options.clock_from(self.move_time, self.bank, self.start_time, game_format)
-        conditions = Conditions(game_format, self.rules, clock, self.strikes)
+        clock = options.clock_from(self.move_time, self.bank, self.start_time, format)
+        conditions = Conditions(format, self.rules, clock, self.strikes)
         wanted = Settings(conditions, self.seed or "", self.sandbox, self.memory, partners)
         with open_writer(self.out, wanted) as writer:
             yield writer

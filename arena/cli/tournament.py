@@ -87,7 +87,7 @@ def command(
             warn(f"warning: the anchor {anchor} was benched, so the mean rating is 1500 instead")
             anchor = None
         if run.schedule:
-            render_leaderboard(read_standings(writer, anchor=anchor), flags.format, crosstable).print()
+            render_leaderboard(read_standings(writer, anchor=anchor), flags.style, crosstable).print()
     if run.interrupts.heard:
         flags.exit_interrupted(writer.path)
 

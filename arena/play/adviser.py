@@ -11,8 +11,8 @@ from arena.referee.players import BotPlayer, Request
 class Adviser:
     """Starts at the first hint, and then catches up on the requests that it has missed."""
 
-    def __init__(self, pool: Pool, launch: Launch, cards: str, clock: Clock) -> None:
-        self._bot = BotPlayer(pool, launch, cards)
+    def __init__(self, pool: Pool, launch: Launch, seed: str, clock: Clock) -> None:
+        self._bot = BotPlayer(pool, launch, seed)
         self._clock = clock
         self._requests: list[Request] = []
         self._replies: list[Reply] = []

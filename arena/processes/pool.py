@@ -24,7 +24,7 @@ _CPU_SECONDS_FORGIVEN = 0.02
 @dataclass
 class _Member:
     launch: Launch
-    cards_seen: set[str] = field(default_factory=set)
+    seeds_played: set[str] = field(default_factory=set)
     # At the last patrol: its CPU time, less the time it had been on turn.
     cpu_off_turn: float | None = None
 
@@ -38,27 +38,27 @@ class Pool:
         self._members: dict[Connection, _Member] = {}
         self._idle: list[Connection] = []
 
-    def reuse(self, launch: Launch, cards: str) -> Connection | None:
-        """An idle process of this bot that has never been dealt these cards."""
+    def reuse(self, launch: Launch, seed: str) -> Connection | None:
+        """An idle process of this bot that has never been dealt the cards of this seed."""
         for connection in reversed(self._idle):
             member = self._members[connection]
-            if member.launch == launch and cards not in member.cards_seen:
-                member.cards_seen.add(cards)
+            if member.launch == launch and seed not in member.seeds_played:
+                member.seeds_played.add(seed)
                 self._idle.remove(connection)
                 return connection
         return None
 
-    async def start(self, launch: Launch, cards: str) -> Connection:
+    async def start(self, launch: Launch, seed: str) -> Connection:
         with self._home.away() if self._home else nullcontext():
             process = await BotProcess.start(launch, self._nursery)
         connection = Connection(process, self._home)
-        self._members[connection] = _Member(launch, {cards})
+        self._members[connection] = _Member(launch, {seed})
         while len(self._members) > self._size and self._idle:
             self.dismiss(self._idle.pop(0))
         return connection
 
     def release(self, connection: Connection) -> None:
-        if len(self._members[connection].cards_seen) < MOST_GAMES_A_PROCESS:
+        if len(self._members[connection].seeds_played) < MOST_GAMES_A_PROCESS:
             self._idle.append(connection)
         else:
             self.dismiss(connection)

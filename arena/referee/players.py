@@ -34,17 +34,17 @@ class Player(Protocol):
 
 
 class BotPlayer:
-    """A process from the pool, for one game on the given cards."""
+    """A process from the pool, for one game on the cards of this seed."""
 
-    def __init__(self, pool: Pool, launch: Launch, cards: str) -> None:
+    def __init__(self, pool: Pool, launch: Launch, seed: str) -> None:
         self._pool = pool
         self._launch = launch
-        self._cards = cards
+        self._seed = seed
         self.connection: Connection | None = None
         self.spent = 0.0
 
     async def start(self, request_within: Callable[[float], Request], clock: Clock) -> Reply:
-        self.connection = self._pool.reuse(self._launch, self._cards)
+        self.connection = self._pool.reuse(self._launch, self._seed)
         if self.connection:
             try:
                 reply = await self.answer(request_within(clock.move + clock.bank), clock.move + clock.bank)
@@ -53,7 +53,7 @@ class BotPlayer:
             except Fault:
                 pass  # Exiting after a game is allowed, so only a fresh process can be at fault here.
             self.leave(in_good_order=False)
-        self.connection = await self._pool.start(self._launch, self._cards)
+        self.connection = await self._pool.start(self._launch, self._seed)
         return await self.answer(request_within(clock.start), clock.start)
 
     async def answer(self, request: Request, allowed: float) -> Reply:

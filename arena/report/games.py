@@ -14,18 +14,18 @@ from arena.text import counted
 _HEADERS = ("game", "pair", "seats 0, 2", "seats 1, 3", "winner", "levels", "deals", "ended by", "faults")
 
 
-def render_games(games: Sequence[StoredGame], file: Path, settings: Settings, format: str) -> Output:
+def render_games(games: Sequence[StoredGame], file: Path, settings: Settings, style: str) -> Output:
     notes = [
         fault_note(file, settings, FirstFault(game.bots[seat], game.number, seat, *fault), "Fault of")
         for game in games
         for seat, fault in game.summary.first_fault.items()
     ]
-    if format == "json":
-        return with_notes(json.dumps(list(map(_fields, games))), notes, format)
-    if format == "csv":
-        return with_notes(csv_table(_HEADERS, map(_cells, games)), notes, format)
-    table = text_table(_HEADERS, map(_cells, games), format, left=[2, 3, 4, 7])
-    return with_notes(table, [*notes, Note(f"{counted(len(games), 'game')} from {file}")], format)
+    if style == "json":
+        return with_notes(json.dumps(list(map(_fields, games))), notes, style)
+    if style == "csv":
+        return with_notes(csv_table(_HEADERS, map(_cells, games)), notes, style)
+    table = text_table(_HEADERS, map(_cells, games), style, left=[2, 3, 4, 7])
+    return with_notes(table, [*notes, Note(f"{counted(len(games), 'game')} from {file}")], style)
 
 
 def _fields(game: StoredGame) -> dict[str, object]:

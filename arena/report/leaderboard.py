@@ -1,4 +1,4 @@
-"""The leaderboard in its four formats."""
+"""The leaderboard in its four styles."""
 
 import json
 from typing import Any
@@ -19,14 +19,14 @@ _CSV_COLUMNS = (
 )
 
 
-def render_leaderboard(standings: Standings, format: str, crosstable: bool) -> Output:
+def render_leaderboard(standings: Standings, style: str, crosstable: bool) -> Output:
     notes = [*_doubts(standings), *trouble_notes(standings), Note(_totals(standings)), file_note(standings)]
-    if format == "json":
-        return with_notes(json.dumps(leaderboard_json(standings, crosstable), indent=2), notes, format)
-    if format == "csv":
-        return with_notes(_csv(standings, crosstable), notes, format)
-    tables = [_table(standings, format), *([_crosstable(standings, format)] if crosstable else [])]
-    return with_notes("\n\n".join(tables), [*_legend(standings), *notes], format)
+    if style == "json":
+        return with_notes(json.dumps(leaderboard_json(standings, crosstable), indent=2), notes, style)
+    if style == "csv":
+        return with_notes(_csv(standings, crosstable), notes, style)
+    tables = [_table(standings, style), *([_crosstable(standings, style)] if crosstable else [])]
+    return with_notes("\n\n".join(tables), [*_legend(standings), *notes], style)
 
 
 def live_table(standings: Standings) -> str:
@@ -105,11 +105,11 @@ def _points(score: Score | None) -> str:
     return f"{score.wins + score.draws / 2:g} of {score.games}" if score else ""
 
 
-def _table(standings: Standings, format: str) -> str:
+def _table(standings: Standings, style: str) -> str:
     any_draws = any(row.score.draws for row in standings.rows)
     headers = ["rank", "bot", "Elo", "95% interval", "above next", "games", "won-lost" + "-drawn" * any_draws]
     rows = [_cells(row, any_draws) for row in standings.rows]
-    return text_table([*headers, "levels/deal", "faults", "ms/move"], rows, format, left=[1])
+    return text_table([*headers, "levels/deal", "faults", "ms/move"], rows, style, left=[1])
 
 
 def _cells(row: Row, with_draws: bool) -> list[object]:
@@ -140,7 +140,7 @@ def _won_lost(score: Score, with_draws: bool) -> str:
     return f"{score.wins}-{score.losses}" + f"-{score.draws}" * with_draws
 
 
-def _crosstable(standings: Standings, format: str) -> str:
+def _crosstable(standings: Standings, style: str) -> str:
     def cell(row: Row, opponent: Row) -> str:
         score = standings.crosstable.get((row.name, opponent.name))
         return _won_lost(score, score.draws > 0) if score else "·"
@@ -148,7 +148,7 @@ def _crosstable(standings: Standings, format: str) -> str:
     rows = standings.rows
     headers = [row.name if len(rows) <= 8 else str(row.rank) for row in rows]
     cells = [[row.rank, row.name, *(cell(row, opponent) for opponent in rows)] for row in rows]
-    return text_table(["rank", "won-lost against", *headers], cells, format, left=[1])
+    return text_table(["rank", "won-lost against", *headers], cells, style, left=[1])
 
 
 def _legend(standings: Standings) -> list[Note]:

@@ -11,7 +11,7 @@ from arena.results.standings import Standings
 from arena.text import counted, printable
 
 
-def render_match(a: str, b: str, test: MatchTest, chance: float, standings: Standings, format: str) -> Output:
+def render_match(a: str, b: str, test: MatchTest, chance: float, standings: Standings, style: str) -> Output:
     """All from A's side. `chance` is A's to win a whole game."""
     rows = {row.name: row for row in standings.rows}
     levels, points, rules = test.levels, test.points, standings.settings.conditions.rules
@@ -24,12 +24,12 @@ def render_match(a: str, b: str, test: MatchTest, chance: float, standings: Stan
         "game_win_chance": round(chance, 4),
         "elo": round(elo_gap(chance), 1),
     }
-    if format == "json":
-        return with_notes(json.dumps(figures, indent=2), notes, format)
-    if format == "csv":
-        return with_notes(csv_table(list(figures), [figures.values()]), notes, format)
+    if style == "json":
+        return with_notes(json.dumps(figures, indent=2), notes, style)
+    if style == "csv":
+        return with_notes(csv_table(list(figures), [figures.values()]), notes, style)
     cells = [["levels per deal", *_spell(levels, 3)], ["points per deal", *_spell(points, 1)]]
-    table = text_table([f"{a} less {b}", "estimate", "95% interval"], cells, format, left=[0])
+    table = text_table([f"{a} less {b}", "estimate", "95% interval"], cells, style, left=[0])
     effort = [
         f"{name}: {rows[name].ms_per_move:.2f} ms a move by the clock, {counted(rows[name].faults, 'fault')}"
         for name in (a, b)
@@ -39,8 +39,8 @@ def render_match(a: str, b: str, test: MatchTest, chance: float, standings: Stan
         Note(f"{counted(test.count, 'deal')}, each played twice, {describe_rules(rules)}."),
         Note(f"{'; '.join(effort)}."),
     ]
-    escape = markdown_text if format == "markdown" else printable
-    return with_notes(f"{escape(_verdict(a, b, test))}\n\n{table}", [*summary, *notes], format)
+    escape = markdown_text if style == "markdown" else printable
+    return with_notes(f"{escape(_verdict(a, b, test))}\n\n{table}", [*summary, *notes], style)
 
 
 def estimate_so_far(test: MatchTest) -> str:

@@ -35,15 +35,15 @@ class Note(NamedTuple):
 
 
 def text_table(
-    headers: Sequence[str], rows: Iterable[Sequence[object]], format: str, *, left: Sequence[int]
+    headers: Sequence[str], rows: Iterable[Sequence[object]], style: str, *, left: Sequence[int]
 ) -> str:
     """For a terminal or in Markdown. The columns in `left` are aligned left, the others right."""
-    escape = markdown_text if format == "markdown" else printable
+    escape = markdown_text if style == "markdown" else printable
     cells = [[escape(str(cell)) for cell in row] for row in rows]
     return tabulate(
         cells,
         list(map(escape, headers)),
-        tablefmt="pipe" if format == "markdown" else "simple",
+        tablefmt="pipe" if style == "markdown" else "simple",
         disable_numparse=True,
         colalign=["left" if column in left else "right" for column in range(len(headers))] if cells else None,
     )
@@ -55,12 +55,12 @@ def csv_table(headers: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     return text.getvalue().removesuffix("\n")
 
 
-def with_notes(result: str, notes: Sequence[Note], format: str) -> Output:
-    if format == "markdown":
+def with_notes(result: str, notes: Sequence[Note], style: str) -> Output:
+    if style == "markdown":
         return Output("\n\n".join([result, *map(_markdown_note, notes)]))
     lines = [line for note in notes for line in (note.text, *(f"    {line}" for line in note.verbatim))]
     text = "\n".join(map(printable, lines))
-    return Output(f"{result}\n\n{text}".rstrip()) if format == "table" else Output(result, text)
+    return Output(f"{result}\n\n{text}".rstrip()) if style == "table" else Output(result, text)
 
 
 def markdown_text(text: str) -> str:

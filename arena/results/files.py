@@ -12,7 +12,7 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 
-FORMAT = 1
+SCHEMA_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"TRAC")
 DEFAULT_FOLDER = Path("arena-results")
 
@@ -41,13 +41,13 @@ def new_file() -> Path:
     return path
 
 
-def check_format(database: sqlite3.Connection, path: Path) -> None:
+def check_schema(database: sqlite3.Connection, path: Path) -> None:
     if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise not_a_results_file(path)
     found = database.execute("PRAGMA user_version").fetchone()[0]
-    if found > FORMAT:
+    if found > SCHEMA_VERSION:
         raise ArenaError(
-            f"{path} has the newer format {found}, and this arena reads {FORMAT}: upgrade tractor-arena"
+            f"{path} has the newer format {found}, and this arena reads {SCHEMA_VERSION}: upgrade tractor-arena"
         )
 
 

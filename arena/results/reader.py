@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from arena.errors import ArenaError
 from arena.referee.record import Forfeit, Record, SeatFigures, Summary
-from arena.results.files import check_format, clear_errors, newest_file, not_a_results_file
+from arena.results.files import check_schema, clear_errors, newest_file, not_a_results_file
 from arena.results.packing import unpack_record
 from arena.results.settings import Settings
 from arena.submissions.entrant import Excluded
@@ -160,5 +160,5 @@ def open_results(path: Path | None) -> Iterator[Results]:
         with closing(sqlite3.connect(address, uri=True, isolation_level=None)) as database:
             database.execute("PRAGMA query_only = ON")
             database.execute("BEGIN")
-            check_format(database, path)
+            check_schema(database, path)
             yield Results(database, path)

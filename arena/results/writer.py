@@ -11,7 +11,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import ArenaError
-from arena.results.files import APPLICATION_ID, FORMAT, check_format, clear_errors, new_file, sole_writer
+from arena.results.files import (
+    APPLICATION_ID,
+    SCHEMA_VERSION,
+    check_schema,
+    clear_errors,
+    new_file,
+    sole_writer,
+)
 from arena.results.packing import PackedGame
 from arena.results.reader import FIGURES, Results
 from arena.results.settings import Settings
@@ -116,7 +123,7 @@ def open_writer(path: Path | None, wanted: Settings) -> Iterator[Writer]:
             is_new = not database.execute("SELECT 1 FROM sqlite_schema").fetchone()
             if is_new:
                 _create(database, dataclasses.replace(wanted, seed=wanted.seed or secrets.token_hex(16)))
-            check_format(database, path)
+            check_schema(database, path)
             writer = Writer(database, path)
             _check_settings(writer, wanted)
             database.execute("PRAGMA journal_mode = WAL")
@@ -130,7 +137,7 @@ def open_writer(path: Path | None, wanted: Settings) -> Iterator[Writer]:
 
 def _create(database: sqlite3.Connection, settings: Settings) -> None:
     schema = resources.files(__package__).joinpath("schema.sql").read_text()
-    marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};"
+    marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {SCHEMA_VERSION};"
     # A record is a few kilobytes, and small pages waste less around it.
     database.executescript(f"PRAGMA page_size = 2048; BEGIN; {marks} {schema}")
     rows = [(key, json.dumps(value)) for key, value in settings.as_dict().items()]

@@ -23,7 +23,7 @@ async def build_and_try(
     def request_within(seconds: float) -> Request:
         return requests.start(0, 0, *map(milliseconds, (clock.move, clock.bank, seconds)))
 
-    player = BotPlayer(pool, launch, cards="trial")
+    player = BotPlayer(pool, launch, seed="trial")
     try:
         await player.start(request_within, clock)
     except Fault as fault:

@@ -58,9 +58,9 @@ async def _play(
     job: Job, launches: Mapping[str, Launch], conditions: Conditions, pool: Pool, frames: Frames
 ) -> None:
     for _, seats in job.games:
-        game = Game(job.cards, rules=conditions.rules, format=conditions.format)
-        players = [BotPlayer(pool, launches[name], job.cards) for name in seats]
-        await frames.send(pack(await play_game(game, players, bot_seeds(job.cards, seats), conditions)))
+        game = Game(job.seed, rules=conditions.rules, format=conditions.format)
+        players = [BotPlayer(pool, launches[name], job.seed) for name in seats]
+        await frames.send(pack(await play_game(game, players, bot_seeds(job.seed, seats), conditions)))
 
 
 async def _main() -> None:

@@ -11,7 +11,7 @@ from arena.results.packing import PackedGame
 class Job:
     """Games of one pair: all on the cards of this seed, each given as its number and the names by seat."""
 
-    cards: str
+    seed: str
     games: tuple[tuple[int, tuple[str, ...]], ...]
 
 

@@ -8,9 +8,9 @@ from arena.errors import ArenaError
 from arena.submissions.files import bot_files, children
 from arena.text import printable
 
-STARTERS = Path(__file__).resolve().parent.parent / "templates"
-# For each starter: the file to edit, and the program that it needs.
-STARTER_LANGUAGES = {
+TEMPLATES = Path(__file__).resolve().parent.parent / "templates"
+# For each template: the file to edit, and the program that it needs.
+TEMPLATE_LANGUAGES = {
     "python": ("main.py", None),
     "javascript": ("main.js", "node"),
     "cpp": ("main.cpp", "c++"),

@@ -14,7 +14,7 @@ from arena.cli import new
 from arena.errors import ArenaError
 from arena.processes.system.sandbox import require_sandbox
 from arena.submissions.discovery import builtin_bots
-from arena.submissions.scaffolds import STARTER_LANGUAGES
+from arena.submissions.scaffolds import TEMPLATE_LANGUAGES
 
 QUICK_CLOCK = ("--move-time", "0.5", "--bank", "0")
 TOOLCHAINS = {"cautious": "node", "jq": "jq", "search": "g++"}
@@ -47,9 +47,9 @@ def assert_clean(output):
 
 @pytest.mark.parametrize(
     "language",
-    [pytest.param(name, marks=needs(tool or "sh")) for name, (_, tool) in STARTER_LANGUAGES.items()],
+    [pytest.param(name, marks=needs(tool or "sh")) for name, (_, tool) in TEMPLATE_LANGUAGES.items()],
 )
-def test_every_starter_passes(language):
+def test_every_template_passes(language):
     CliRunner().invoke(new.command, ["mine", "--lang", language], catch_exceptions=False)
     assert_clean(check("mine"))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from support import arena, arena_json, export, resigning_field
 
-from arena.results.files import FORMAT
+from arena.results.files import SCHEMA_VERSION
 from arena.tractor.seeds import pair_seed, shuffle
 
 
@@ -18,7 +18,7 @@ def with_digest(game):
     }
 
 
-@pytest.mark.parametrize("format", range(1, FORMAT + 1))
+@pytest.mark.parametrize("format", range(1, SCHEMA_VERSION + 1))
 def test_an_old_file(format):
     stored = Path(__file__).parent / "formats" / f"{format}.sqlite"
     expected = json.loads(stored.with_suffix(".json").read_text())

@@ -8,7 +8,7 @@ from handing_in import launch_of, need, run, sandbox_problem, write
 from arena.cli import init, new
 from arena.errors import ArenaError
 from arena.submissions.discovery import builtin_bots, find_bots
-from arena.submissions.scaffolds import STARTER_LANGUAGES
+from arena.submissions.scaffolds import TEMPLATE_LANGUAGES
 
 OPTIONS = [[], *([rank + "H"] * 2 for rank in "23456789TJQKA")]
 UNKNOWN = {
@@ -31,9 +31,9 @@ def game(seed):
     return [UNKNOWN | shared | request | {"id": number} for number, request in enumerate(requests, 1)]
 
 
-@pytest.mark.parametrize("language", STARTER_LANGUAGES)
-def test_a_starter_speaks_the_protocol_in_128_mib(tmp_path, language):
-    file_to_edit, toolchain = STARTER_LANGUAGES[language]
+@pytest.mark.parametrize("language", TEMPLATE_LANGUAGES)
+def test_a_template_speaks_the_protocol_in_128_mib(tmp_path, language):
+    file_to_edit, toolchain = TEMPLATE_LANGUAGES[language]
     need(toolchain or "sh")
     assert file_to_edit in invoke(new, tmp_path / "mine", "--lang", language)
     assert (tmp_path / "mine" / file_to_edit).is_file()
