@@ -9,10 +9,10 @@ from arena.check.silence import FirstReplies
 from arena.check.situations import Situation, situations_in
 from arena.protocol.faults import Fault, quote
 from arena.protocol.replies import Reply
-from arena.referee.conditions import Clock
 from arena.referee.players import Request
 from arena.tractor import Game, IllegalMove
 from arena.tractor.cards import spell
+from arena.tractor.timing import Clock
 
 Exchange = tuple[Request, Reply]
 

@@ -10,9 +10,9 @@ from arena.check.findings import Failure, Findings
 from arena.check.mends import likely_mend
 from arena.check.situations import Situation
 from arena.processes.logs import last_lines
-from arena.referee.conditions import Clock
 from arena.referee.players import request_line
 from arena.text import counted, printable, shorten
+from arena.tractor.timing import Clock
 
 _WIDTH = 80
 _LABEL_WIDTH = 12

@@ -13,13 +13,14 @@ from arena.check.situations import Situation
 from arena.processes.launch import Confinement
 from arena.processes.pool import open_pool
 from arena.protocol.faults import Fault, quote
-from arena.referee.conditions import Clock, Conditions
+from arena.referee.conditions import Conditions
 from arena.referee.players import Player
 from arena.referee.table import play_game
 from arena.submissions.entrant import BotUnusable, Entrant
 from arena.tractor import Rules
 from arena.tractor.cards import spell
 from arena.tractor.seeds import bot_seeds
+from arena.tractor.timing import Clock
 
 # Of the bot's thinking. A slower bot gets a part of the whole game, and repeats fewer games.
 _SECONDS_FOR_WHOLE_GAME = 3.0

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from arena.check.scenes import Scene
 from arena.protocol.faults import Fault
 from arena.protocol.replies import Reply
-from arena.referee.conditions import Clock
 from arena.referee.players import Request
 from arena.tractor import Trump
 from arena.tractor.cards import Cards
+from arena.tractor.timing import Clock
 
 _SHARE_OF_THROWS = 0.1
 _LEAST_DEALS = 2

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 import click
 
 from arena.errors import ArenaError
-from arena.referee.conditions import DEFAULT_BANK, Clock
 from arena.tractor import CLASSIC, Rules
+from arena.tractor.timing import DEFAULT_BANK, Clock
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

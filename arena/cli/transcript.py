@@ -7,8 +7,8 @@ import click
 
 from arena.cli import options
 from arena.referee.players import request_line
-from arena.referee.transcript import transcript
 from arena.results.reader import open_results
+from arena.tractor.transcript import transcript
 
 
 @click.command("transcript")
@@ -22,5 +22,14 @@ def command(file: Path | None, number: int, seat: int) -> None:
     """
     with open_results(file) as results:
         summary, record = results.game(number).summary, results.record(number)
-    requests = transcript(record, summary, results.settings.conditions, seat)
+    conditions = results.settings.conditions
+    requests = transcript(
+        record,
+        seat,
+        rules=conditions.rules,
+        format=conditions.format,
+        clock=conditions.clock,
+        decisions=summary.decisions,
+        forfeiter=summary.forfeit.seat if summary.forfeit else None,
+    )
     sys.stdout.buffer.writelines(map(request_line, requests))

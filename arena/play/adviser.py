@@ -4,8 +4,8 @@ from arena.processes.launch import Launch
 from arena.processes.pool import Pool
 from arena.protocol.faults import Fault
 from arena.protocol.replies import Reply
-from arena.referee.conditions import Clock
 from arena.referee.players import BotPlayer, Request
+from arena.tractor.timing import Clock
 
 
 class Adviser:

@@ -10,7 +10,6 @@ from arena.play.entry import NotUnderstood, read_cards
 from arena.play.turn import Turn
 from arena.protocol.faults import Fault
 from arena.protocol.replies import LONGEST_NOTE, Reply
-from arena.referee.conditions import Clock
 from arena.referee.players import Request
 from arena.report.terminal.cards import cards_text, with_symbols
 from arena.report.terminal.narrator import Narrator
@@ -19,6 +18,7 @@ from arena.text import printable
 from arena.tractor import IllegalMove
 from arena.tractor.cards import Cards
 from arena.tractor.drawing import ALL_DRAWN
+from arena.tractor.timing import Clock
 
 _HELP = """\
   10h  th  ♥10  rj   a card: a rank and a suit (c d h s), or a joker (rj, bj)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from arena.referee.record import Event, SeatFigures
+from arena.referee.record import SeatFigures
 from arena.tractor import Trump, shape
+from arena.tractor.record import Event
 
 
 def deal_worth(starter: int, levels_before: Iterable[int], score: Event) -> int:

@@ -10,7 +10,7 @@ from arena.processes.launch import Launch
 from arena.processes.pool import Pool
 from arena.protocol.faults import Fault
 from arena.protocol.replies import Reply
-from arena.referee.conditions import Clock
+from arena.tractor.timing import Clock
 
 Request = dict[str, Any]
 

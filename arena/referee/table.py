@@ -6,13 +6,15 @@ import trio
 
 from arena.protocol.faults import Fault
 from arena.protocol.replies import LONGEST_NOTE, Reply
-from arena.referee.conditions import Conditions, milliseconds
+from arena.referee.conditions import Conditions
 from arena.referee.figures import count_figures
 from arena.referee.players import Player, Request
-from arena.referee.record import BEFORE_ANY_DECISION, Forfeit, PlayedGame, Record, SeatFigures, Summary
+from arena.referee.record import Forfeit, PlayedGame, SeatFigures, Summary
 from arena.text import shorten
 from arena.tractor import Game, IllegalMove
 from arena.tractor.cards import spell
+from arena.tractor.record import BEFORE_ANY_DECISION, Record
+from arena.tractor.timing import milliseconds
 from arena.tractor.view import Requests
 
 # Quick exchanges never yield to Trio, yet stderr must be drained and a cancellation noticed.

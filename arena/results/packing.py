@@ -8,7 +8,8 @@ import zlib
 from dataclasses import dataclass
 from typing import Any
 
-from arena.referee.record import Event, PlayedGame, Record, Summary
+from arena.referee.record import PlayedGame, Summary
+from arena.tractor.record import Event, Record
 
 
 @dataclass

@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena.errors import ArenaError
-from arena.referee.record import Forfeit, Record, SeatFigures, Summary
+from arena.referee.record import Forfeit, SeatFigures, Summary
 from arena.results.files import check_schema, clear_errors, newest_file, not_a_results_file
 from arena.results.packing import unpack_record
 from arena.results.settings import Settings
 from arena.submissions.entrant import Excluded
 from arena.text import counted, shorten
+from arena.tractor.record import Record
 
 FIGURES = tuple(figure.name for figure in fields(SeatFigures))
 

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from arena.referee.conditions import Clock, Conditions
+from arena.referee.conditions import Conditions
 from arena.tractor import Rules
+from arena.tractor.timing import Clock
 
 _FLAGS = {
     "move_time": "--move-time",

@@ -5,10 +5,11 @@ from arena.processes.launch import Confinement, Launch
 from arena.processes.logs import last_lines
 from arena.processes.pool import Pool
 from arena.protocol.faults import Fault
-from arena.referee.conditions import Conditions, milliseconds
+from arena.referee.conditions import Conditions
 from arena.referee.players import BotPlayer, Request
 from arena.submissions.entrant import BotUnusable, Entrant
 from arena.tractor import Game
+from arena.tractor.timing import milliseconds
 from arena.tractor.view import Requests
 
 

@@ -3,11 +3,11 @@
 from typing import Any
 
 from arena.referee.figures import deal_worth
-from arena.referee.record import Event
 from arena.report.page.publishing import Publisher
 from arena.results.reader import StoredGame
 from arena.tractor import Trump, points, shape
 from arena.tractor.drawing import ALL_DRAWN
+from arena.tractor.record import Event
 from arena.tractor.view import seen_by
 
 SEATS = range(4)

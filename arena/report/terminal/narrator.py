@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 from rich.text import Text
 
-from arena.referee.record import Event, Forfeit
+from arena.referee.record import Forfeit
 from arena.report.terminal.cards import cards_text, in_given_order, level_name, rank_name, trump_name
 from arena.text import counted, printable
 from arena.tractor import Trump, points, shape
+from arena.tractor.record import Event
 
 _TEAM_STYLES = ("cyan", "magenta")
 _WIDEST_HEADING = 80

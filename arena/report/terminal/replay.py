@@ -6,7 +6,6 @@ from pathlib import Path
 from rich.text import Text
 
 from arena.errors import ArenaError
-from arena.referee.record import Event
 from arena.report.faults import reproduce_command
 from arena.report.leaderboard import describe_rules
 from arena.report.terminal.cards import cards_text, hand_lines
@@ -15,6 +14,7 @@ from arena.results.reader import StoredGame
 from arena.results.settings import Settings
 from arena.text import counted, printable, shorten
 from arena.tractor.cards import Cards, without
+from arena.tractor.record import Event
 from arena.tractor.view import seen_by
 
 _LONGEST_NAME = 24

@@ -4,27 +4,32 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
-from arena.referee.conditions import Conditions, milliseconds
-from arena.referee.record import BEFORE_ANY_DECISION, Record, Summary
+from arena.tractor.record import BEFORE_ANY_DECISION, Record
+from arena.tractor.rules import Rules
 from arena.tractor.stacked import StackedGame
+from arena.tractor.timing import Clock, milliseconds
 from arena.tractor.view import Requests
 
 
 def transcript(
-    record: Record, summary: Summary, conditions: Conditions, seat: int
+    record: Record,
+    seat: int,
+    *,
+    rules: Rules,
+    format: str,
+    clock: Clock,
+    decisions: int,
+    forfeiter: int | None,
 ) -> Iterator[dict[str, Any]]:
     """Only `time_ms` differs from what was sent: here it shows a full bank."""
     deals = [event for event in record.events if event["type"] == "deal"]
     game = StackedGame(
         [(*(card for hand in deal["hands"] for card in hand), *deal["talon"]) for deal in deals],
-        rules=conditions.rules,
-        level_and_starter=(deals[0]["levels"][0], deals[0]["starter"])
-        if conditions.format == "deal"
-        else None,
+        rules=rules,
+        level_and_starter=(deals[0]["levels"][0], deals[0]["starter"]) if format == "deal" else None,
     )
     requests = Requests(game)
     decided_at = deque(record.decided_at)
-    clock = conditions.clock
     move_ms, bank_ms = milliseconds(clock.move), milliseconds(clock.bank)
 
     def happened(kind: str, decision: int) -> bool:
@@ -44,10 +49,10 @@ def transcript(
         if other == seat:
             yield request
     repeat_faults(BEFORE_ANY_DECISION)
-    for decision in range(summary.decisions):
+    for decision in range(decisions):
         if game.turn == seat:
             yield requests.decision(move_ms + bank_ms)
-        if summary.forfeit and decision == summary.decisions - 1:
+        if forfeiter is not None and decision == decisions - 1:
             break
         repeat_faults(decision)
         if game.phase == "declare" and not happened("declare", decision):
@@ -56,4 +61,4 @@ def transcript(
             move = record.events[len(game.events)]
             game.apply([*move["cards"], *move.get("withdrawn", ())])
     if seat in record.ended:
-        yield requests.end(seat, move_ms, summary.forfeit.seat if summary.forfeit else None)
+        yield requests.end(seat, move_ms, forfeiter)
