@@ -1,7 +1,5 @@
 """Strangers' text (bot names, notes, logs, file names) made safe to show."""
 
-import unicodedata
-
 # Controls, invisible formatting such as right-to-left overrides, lone surrogates, line separators.
 _UNSAFE_CATEGORIES = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
 
@@ -10,6 +8,8 @@ def printable(text: str) -> str:
     """The text on one line, with whatever a terminal would act on spelled out as an escape."""
     if text.isprintable():
         return text
+    import unicodedata  # Every Python bot imports this module, and none needs the library.
+
     return "".join(
         char.encode("unicode_escape").decode() if unicodedata.category(char) in _UNSAFE_CATEGORIES else char
         for char in text

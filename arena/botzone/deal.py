@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from arena.botzone.cards import IDS, pick, take
-from arena.tractor.cards import JOKERS, without
+from arena.tractor.cards import without
+from arena.tractor.drawing import cards_drawn, declared_suit
 
 Message = dict[str, Any]
 
@@ -25,10 +26,10 @@ class Deal:
         self._seat = seat
         self._level = rank.replace("T", "0")
         self._first_round = starter is None
-        self._place_in_drawing = (seat - (starter or 0)) % 4
+        self._first_drawer = starter or 0
         banker = _NOBODY if starter is None else starter
         self._banking: Message = {"called": _NOBODY, "snatched": _NOBODY, "major": "", "banker": banker}
-        # Each state of `banking`, after how many cards drawn at the table.
+        # Each state of `banking`, with how many cards this seat had drawn by then.
         self._bankings = [(0, self._banking)]
         self._drawn: list[str] = []
         self._unseen = list(IDS)
@@ -46,20 +47,19 @@ class Deal:
             banking["snatched"] = seat
         if self._first_round:
             banking["banker"] = seat
-        banking["major"] = _NO_TRUMPS if cards[0] in JOKERS else cards[0][1].lower()
-        self._bankings.append((drawn, banking))
+        banking["major"] = _major(declared_suit(cards))
+        self._bankings.append((cards_drawn(self._seat, self._first_drawer, drawn), banking))
 
     def draw(self, hand: Sequence[str]) -> None:
         """Add a `deal` request for each new card of the hand, with `banking` as it stood at that card."""
         for card in without(hand, self._drawn):
-            drawn_before = 4 * len(self._drawn) + self._place_in_drawing
-            banking = [banking for drawn, banking in self._bankings if drawn <= drawn_before][-1]
+            banking = [banking for held, banking in self._bankings if held <= len(self._drawn)][-1]
             request = {"stage": "deal", "deliver": self._receive([card]), "global": self._global(banking)}
             self.requests.append(request if self._drawn else request | {"playerpos": self._seat})
             self._drawn.append(card)
 
     def settle_trumps(self, suit: str | None, starter: int) -> None:
-        self._banking = self._banking | {"major": suit.lower() if suit else _NO_TRUMPS, "banker": starter}
+        self._banking = self._banking | {"major": _major(suit), "banker": starter}
         self._last_leader = self._leader = starter
 
     def ask_to_bury(self, talon: Sequence[str]) -> None:
@@ -100,3 +100,7 @@ class Deal:
 
     def _global(self, banking: Message) -> Message:
         return {"first_round": self._first_round, "level": self._level, "banking": banking}
+
+
+def _major(suit: str | None) -> str:
+    return suit.lower() if suit else _NO_TRUMPS

@@ -1,7 +1,5 @@
 """The bot under check, as a player that takes note of what it meets and how it copes."""
 
-from collections.abc import Callable
-
 from arena.check.findings import Findings
 from arena.check.novelties import with_novelties
 from arena.check.session import Session
@@ -9,17 +7,16 @@ from arena.check.silence import FirstReplies
 from arena.check.situations import Situation, situations_in
 from arena.protocol.faults import Fault, quote
 from arena.protocol.replies import Reply
-from arena.referee.players import Request
+from arena.referee.players import ProcessPlayer, Request
 from arena.tractor import Game, IllegalMove
 from arena.tractor.cards import spell
-from arena.tractor.timing import Clock
 
 Exchange = tuple[Request, Reply]
 
 _NEW_PROCESS = "The arena then starts a new process for every game, which is allowed but slower."
 
 
-class Candidate:
+class Candidate(ProcessPlayer):
     """Keeps one process from game to game, as a tournament does, and keeps it after a fault to be examined.
 
     `facing` holds the situations of the latest request, and `exchanges` the answered requests of this game.
@@ -38,24 +35,6 @@ class Candidate:
 
     def sit_down(self, game: Game, *, novelties: bool) -> None:
         self._game, self._novelties, self.exchanges = game, novelties, []
-
-    async def start(self, request_within: Callable[[float], Request], clock: Clock) -> Reply:
-        if self.session and Situation.SECOND_GAME not in self._findings.warnings:
-            try:
-                reply = await self.answer(request_within(clock.move + clock.bank), clock.move + clock.bank)
-            except Fault as fault:
-                self._tolerate(Situation.SECOND_GAME, f"At its second start: {fault.detail}. {_NEW_PROCESS}")
-            else:
-                self._findings.passed.add(Situation.SECOND_GAME)
-                return reply
-        self.dismiss()
-        self.facing = {Situation.START}
-        try:
-            self.session = await Session.open(self._first_replies.pool, self._first_replies.launch)
-        except Fault as fault:
-            self.fault = fault
-            raise
-        return await self.answer(request_within(clock.start), clock.start)
 
     async def answer(self, request: Request, allowed: float) -> Reply:
         ending = request["type"] == "end"
@@ -82,6 +61,24 @@ class Candidate:
         if self.session:
             self.session.close()
         self.session = None
+
+    def _take_used_process(self) -> bool:
+        return self.session is not None and Situation.SECOND_GAME not in self._findings.warnings
+
+    def _after_reuse(self, fault: Fault | None) -> None:
+        if fault:
+            self._tolerate(Situation.SECOND_GAME, f"At its second start: {fault.detail}. {_NEW_PROCESS}")
+        else:
+            self._findings.passed.add(Situation.SECOND_GAME)
+
+    async def _take_new_process(self) -> None:
+        self.dismiss()
+        self.facing = {Situation.START}
+        try:
+            self.session = await Session.open(self._first_replies.pool, self._first_replies.launch)
+        except Fault as fault:
+            self.fault = fault
+            raise
 
     async def _ask(self, request: Request, allowed: float) -> Reply:
         session, findings = self.session, self._findings

@@ -10,7 +10,8 @@ import click
 
 from arena.errors import ArenaError
 from arena.tractor import CLASSIC, Rules
-from arena.tractor.timing import DEFAULT_BANK, Clock
+from arena.tractor.limits import DEFAULT_BANK
+from arena.tractor.timing import Clock
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -9,7 +9,7 @@ from arena.play.adviser import Adviser
 from arena.play.entry import NotUnderstood, read_cards
 from arena.play.turn import Turn
 from arena.protocol.faults import Fault
-from arena.protocol.replies import LONGEST_NOTE, Reply
+from arena.protocol.replies import Reply
 from arena.referee.players import Request
 from arena.report.terminal.cards import cards_text, with_symbols
 from arena.report.terminal.narrator import Narrator
@@ -18,6 +18,7 @@ from arena.text import printable
 from arena.tractor import IllegalMove
 from arena.tractor.cards import Cards
 from arena.tractor.drawing import ALL_DRAWN
+from arena.tractor.limits import LONGEST_NOTE
 from arena.tractor.timing import Clock
 
 _HELP = """\

@@ -1,8 +1,10 @@
 """The four ways for a bot to forfeit."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from arena.text import printable, shorten
+from arena.tractor.cards import spell
 
 FaultKind = Literal["illegal", "malformed", "timeout", "crash"]
 
@@ -22,6 +24,10 @@ class Fault(Exception):
     def answered(self) -> bool:
         """Whether the bot did reply, only wrongly, and so can play on if the reply is replaced."""
         return self.kind in ("illegal", "malformed")
+
+
+def illegal_reply(cards: Sequence[str], reason: str) -> Fault:
+    return Fault("illegal", f"sent [{shorten(spell(cards), 110)}]: {reason}")
 
 
 def quote(line: bytes) -> str:

@@ -14,7 +14,6 @@ from arena.text import shorten
 from arena.tractor.cards import PACK
 
 LONGEST_LINE = 1 << 20
-LONGEST_NOTE = 200
 
 
 class Reply(Message):

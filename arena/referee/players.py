@@ -1,5 +1,6 @@
 """What sits in a seat."""
 
+from abc import abstractmethod
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -8,7 +9,7 @@ from pydantic_core import to_json
 from arena.processes.connection import Connection
 from arena.processes.launch import Launch
 from arena.processes.pool import Pool
-from arena.protocol.faults import Fault
+from arena.protocol.faults import Fault, illegal_reply
 from arena.protocol.replies import Reply
 from arena.tractor.timing import Clock
 
@@ -33,7 +34,41 @@ class Player(Protocol):
         """The game is over for this seat. Return its log."""
 
 
-class BotPlayer:
+def check_start_reply(reply: Reply) -> None:
+    if reply.cards:
+        raise illegal_reply(reply.cards, "the answer to `start` is no cards, []")
+
+
+class ProcessPlayer(Player):
+    """Tries a process that has played before. Exiting after a game is allowed: only a new one is at fault."""
+
+    async def start(self, request_within: Callable[[float], Request], clock: Clock) -> Reply:
+        if self._take_used_process():
+            allowed = clock.move + clock.bank
+            try:
+                reply = await self.answer(request_within(allowed), allowed)
+                check_start_reply(reply)
+            except Fault as fault:
+                self._after_reuse(fault)
+            else:
+                self._after_reuse(None)
+                return reply
+        await self._take_new_process()
+        return await self.answer(request_within(clock.start), clock.start)
+
+    @abstractmethod
+    def _take_used_process(self) -> bool:
+        """Return whether there is one to try."""
+
+    @abstractmethod
+    def _after_reuse(self, fault: Fault | None) -> None:
+        """The used process has answered `start`, or has this fault and must go."""
+
+    @abstractmethod
+    async def _take_new_process(self) -> None: ...
+
+
+class BotPlayer(ProcessPlayer):
     """A process from the pool, for one game on the cards of this seed."""
 
     def __init__(self, pool: Pool, launch: Launch, seed: str) -> None:
@@ -42,19 +77,6 @@ class BotPlayer:
         self._seed = seed
         self.connection: Connection | None = None
         self.spent = 0.0
-
-    async def start(self, request_within: Callable[[float], Request], clock: Clock) -> Reply:
-        self.connection = self._pool.reuse(self._launch, self._seed)
-        if self.connection:
-            try:
-                reply = await self.answer(request_within(clock.move + clock.bank), clock.move + clock.bank)
-                if not reply.cards:
-                    return reply
-            except Fault:
-                pass  # Exiting after a game is allowed, so only a fresh process can be at fault here.
-            self.leave(in_good_order=False)
-        self.connection = await self._pool.start(self._launch, self._seed)
-        return await self.answer(request_within(clock.start), clock.start)
 
     async def answer(self, request: Request, allowed: float) -> Reply:
         connection = self.connection
@@ -71,3 +93,14 @@ class BotPlayer:
         connection.process.drain_stderr()
         (self._pool.release if in_good_order else self._pool.kill)(connection)
         return connection.process.log.take()
+
+    def _take_used_process(self) -> bool:
+        self.connection = self._pool.reuse(self._launch, self._seed)
+        return self.connection is not None
+
+    def _after_reuse(self, fault: Fault | None) -> None:
+        if fault:
+            self.leave(in_good_order=False)
+
+    async def _take_new_process(self) -> None:
+        self.connection = await self._pool.start(self._launch, self._seed)

@@ -1,20 +1,20 @@
 """Refereeing one game."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import trio
 
-from arena.protocol.faults import Fault
-from arena.protocol.replies import LONGEST_NOTE, Reply
+from arena.protocol.faults import Fault, illegal_reply
+from arena.protocol.replies import Reply
 from arena.referee.conditions import Conditions
 from arena.referee.figures import count_figures
-from arena.referee.players import Player, Request
+from arena.referee.players import Player, check_start_reply
 from arena.referee.record import Forfeit, PlayedGame, SeatFigures, Summary
-from arena.text import shorten
 from arena.tractor import Game, IllegalMove
-from arena.tractor.cards import spell
+from arena.tractor.limits import LONGEST_NOTE, milliseconds
 from arena.tractor.record import BEFORE_ANY_DECISION, Record
-from arena.tractor.timing import milliseconds
+from arena.tractor.timing import start_request
 from arena.tractor.view import Requests
 
 # Quick exchanges never yield to Trio, yet stderr must be drained and a cancellation noticed.
@@ -57,13 +57,9 @@ class _Table:
         faults: dict[int, Fault] = {}
 
         async def start(seat: int) -> None:
-            def request_within(seconds: float) -> Request:
-                times = map(milliseconds, (self.clock.move, self.clock.bank, seconds))
-                return self.requests.start(seat, self.record.seeds[seat], *times)
-
+            request_within = partial(start_request, self.requests, seat, self.record.seeds[seat], self.clock)
             try:
-                if cards := (await self.players[seat].start(request_within, self.clock)).cards:
-                    raise _illegal(cards, "the answer to `start` is no cards, []")
+                check_start_reply(await self.players[seat].start(request_within, self.clock))
             except Fault as fault:
                 faults[seat] = fault
 
@@ -105,7 +101,7 @@ class _Table:
         try:
             game.apply(reply.cards)
         except IllegalMove as refusal:
-            raise _illegal(reply.cards, str(refusal)) from None
+            raise illegal_reply(reply.cards, str(refusal)) from None
         if declaring and reply.cards:
             self.record.decided_at.append(decision)
         if reply.note and reply.cards:
@@ -160,7 +156,3 @@ class _Table:
         for index, note in self.notes.items():
             events[index] = {**events[index], "note": note}
         return self.record
-
-
-def _illegal(cards: Sequence[str], reason: str) -> Fault:
-    return Fault("illegal", f"sent [{shorten(spell(cards), 110)}]: {reason}")

@@ -28,6 +28,11 @@ def render_games(games: Sequence[StoredGame], file: Path, settings: Settings, st
     return with_notes(table, [*notes, Note(f"{counted(len(games), 'game')} from {file}")], style)
 
 
+def team_labels(seats: Sequence[str]) -> list[str]:
+    """From the names by seat. A bot that is its own partner is named once."""
+    return [" + ".join(dict.fromkeys(seats[team::2])) for team in (0, 1)]
+
+
 def _fields(game: StoredGame) -> dict[str, object]:
     summary = game.summary
     return {**game.result(), "deals": summary.deals, "faults": [seat.faults for seat in summary.seats]}
@@ -35,7 +40,7 @@ def _fields(game: StoredGame) -> dict[str, object]:
 
 def _cells(game: StoredGame) -> list[object]:
     summary = game.summary
-    teams = [" + ".join(dict.fromkeys(game.seats[team::2])) for team in (0, 1)]
+    teams = team_labels(game.seats)
     return [
         game.number,
         game.pair,

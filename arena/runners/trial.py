@@ -1,15 +1,17 @@
 """Building a bot and starting it once, before it is given any game."""
 
+from functools import partial
+
 from arena.building.build import build
 from arena.processes.launch import Confinement, Launch
 from arena.processes.logs import last_lines
 from arena.processes.pool import Pool
 from arena.protocol.faults import Fault
 from arena.referee.conditions import Conditions
-from arena.referee.players import BotPlayer, Request
+from arena.referee.players import BotPlayer
 from arena.submissions.entrant import BotUnusable, Entrant
 from arena.tractor import Game
-from arena.tractor.timing import milliseconds
+from arena.tractor.timing import start_request
 from arena.tractor.view import Requests
 
 
@@ -20,13 +22,9 @@ async def build_and_try(
     launch = await build(entrant, confinement)
     requests = Requests(Game("trial", rules=conditions.rules, format=conditions.format))
     clock = conditions.clock
-
-    def request_within(seconds: float) -> Request:
-        return requests.start(0, 0, *map(milliseconds, (clock.move, clock.bank, seconds)))
-
     player = BotPlayer(pool, launch, seed="trial")
     try:
-        await player.start(request_within, clock)
+        await player.start(partial(start_request, requests, 0, 0, clock), clock)
     except Fault as fault:
         if not fault.answered:
             waited = f" within {clock.start:g} s" if fault.kind == "timeout" else ""

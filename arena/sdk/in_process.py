@@ -5,6 +5,13 @@ from __future__ import annotations
 from arena.sdk.bot import Bot
 from arena.tractor import CLASSIC, Game, IllegalMove, Rules
 from arena.tractor.cards import spell
+from arena.tractor.limits import (
+    DEFAULT_BANK,
+    DEFAULT_MOVE_TIME,
+    DEFAULT_START_TIME,
+    LONGEST_NOTE,
+    milliseconds,
+)
 from arena.tractor.seeds import bot_seeds, pair_seed
 from arena.tractor.view import Requests
 
@@ -14,11 +21,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     Message = dict[str, Any]
-
-# No clock runs here. Bots are told the arena's default one, untouched.
-_MOVE_MS, _START_MS = 1000, 30_000
-_BANK_MS = {"game": 10_000, "deal": 1000}
-_LONGEST_NOTE = 200
 
 
 def play_game(
@@ -41,21 +43,25 @@ def play_game(
     game_seed = pair_seed(str(seed), names, pair - 1)
     game = Game(game_seed, rules=rules, format=format)
     requests = Requests(game)
+    # No clock runs here. Bots are told the arena's default one, untouched.
+    move_ms, bank_ms, start_ms = map(
+        milliseconds, (DEFAULT_MOVE_TIME, DEFAULT_BANK[format], DEFAULT_START_TIME)
+    )
     for seat, bot_seed in enumerate(bot_seeds(game_seed, names)):
-        _ask(bots[seat], requests.start(seat, bot_seed, _MOVE_MS, _BANK_MS[format], _START_MS))
+        _ask(bots[seat], requests.start(seat, bot_seed, move_ms, bank_ms, start_ms))
     notes = {}
     while not game.reason:
         seat, phase, event_index = game.turn, game.phase, len(game.events)
-        reply = _ask(bots[seat], requests.decision(_MOVE_MS + _BANK_MS[format]))
+        reply = _ask(bots[seat], requests.decision(move_ms + bank_ms))
         try:
             game.apply(reply["cards"])
         except IllegalMove as refusal:
             who = f"{type(bots[seat]).__name__}.{phase}() in seat {seat}"
             raise IllegalMove(f"{who} returned [{spell(reply['cards'])}]: {refusal}") from None
         if reply["cards"] and "note" in reply:
-            notes[event_index] = reply["note"][:_LONGEST_NOTE]
+            notes[event_index] = reply["note"][:LONGEST_NOTE]
     for seat, bot in enumerate(bots):
-        _ask(bot, requests.end(seat, _MOVE_MS))
+        _ask(bot, requests.end(seat, move_ms))
     # Only now: until the last request, a note in the events would reach the other bots.
     for index, note in notes.items():
         game.events[index]["note"] = note

@@ -5,8 +5,9 @@ from __future__ import annotations
 from arena.sdk.guessing import deal_unseen
 from arena.sdk.memory import Memory, Trick, less
 from arena.tractor import Game, IllegalMove, Trump, check_follow, shape, trick_winner
-from arena.tractor.cards import JOKERS, PACK, TALON_SIZE, Cards, spell, without
+from arena.tractor.cards import PACK, TALON_SIZE, Cards, spell, without
 from arena.tractor.deal import Deal
+from arena.tractor.drawing import ALL_DRAWN, cards_drawn, declared_trump
 from arena.tractor.leads import Lead
 
 TYPE_CHECKING = False
@@ -39,7 +40,7 @@ class View:
         declaring = self.phase == "declare"
         standing = request["standing"] if declaring else None
         self.standing: tuple[int, Cards] | None = standing and (standing["seat"], tuple(standing["cards"]))
-        self.drawn: int = request["drawn"] if declaring else 100
+        self.drawn: int = request["drawn"] if declaring else ALL_DRAWN
         self.trump = self._trump_so_far() if declaring else _read_trump(request["trump"])
         self.talon: Cards = tuple(request["talon"]) if self.phase == "bury" else ()
         self.points: int = request["points"] if self.phase == "play" else 0
@@ -131,16 +132,10 @@ class View:
     def _trump_so_far(self) -> Trump:
         """What the standing declaration would make trumps; the rank alone if there is none."""
         rank = self.request["rank"]
-        if not self.standing:
-            return Trump(rank, None)
-        card = self.standing[1][0]
-        if card in JOKERS:
-            return Trump(rank if self.rules.no_trump_keeps_rank else None, None)
-        return Trump(rank, card[1])
+        return declared_trump(self.standing[1], rank, self.rules) if self.standing else Trump(rank, None)
 
     def _sizes_before_play(self) -> tuple[int, ...]:
-        first = self.starter or 0
-        sizes = [(self.drawn - (seat - first) % 4 + 3) // 4 for seat in range(4)]
+        sizes = [cards_drawn(seat, self.starter or 0, self.drawn) for seat in range(4)]
         if self.phase == "bury":
             sizes[self.seat] += TALON_SIZE
         return tuple(sizes)

@@ -16,10 +16,29 @@ from arena.tractor.cards import (
 from arena.tractor.rules import Rules
 from arena.tractor.trump import Trump
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
 ALL_DRAWN = 4 * HAND_SIZE
 
 # Tuples throughout, so that a copy of a game can share them.
 _BySeat = tuple[tuple[Cards, ...], ...]
+
+
+def cards_drawn(seat: int, first: int, drawn: int) -> int:
+    """How many cards a seat holds once so many are drawn at the table, beginning with the seat `first`."""
+    return (drawn - (seat - first) % 4 + 3) // 4
+
+
+def declared_suit(cards: Sequence[str]) -> str | None:
+    """None for jokers, which declare no trumps."""
+    return None if cards[0] in JOKERS else cards[0][1]
+
+
+def declared_trump(cards: Sequence[str], rank: str, rules: Rules) -> Trump:
+    suit = declared_suit(cards)
+    return Trump(rank if suit or rules.no_trump_keeps_rank else None, suit)
 
 
 class Drawing:
@@ -44,7 +63,7 @@ class Drawing:
 
     def hand(self, seat: int) -> Cards:
         """The cards that a seat has drawn so far."""
-        return self.hands[seat][: (self.drawn - (seat - self.first) % 4 + 3) // 4]
+        return self.hands[seat][: cards_drawn(seat, self.first, self.drawn)]
 
     def options(self, seat: int) -> list[Cards]:
         return [(), *self._legal[seat]]
@@ -75,10 +94,7 @@ class Drawing:
     def trump(self) -> tuple[Trump, Cards]:
         """The trumps that the drawing ended on, and the talon cards that were turned up to find them."""
         if self.standing:
-            shown = self.standing[1][0]
-            if shown in JOKERS:
-                return Trump(self.rank if self.rules.no_trump_keeps_rank else None, None), ()
-            return Trump(self.rank, shown[1]), ()
+            return declared_trump(self.standing[1], self.rank, self.rules), ()
         for turned, card in enumerate(self.talon, 1):
             if card[0] == self.rank:
                 return Trump(self.rank, card[1]), self.talon[:turned]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from arena.text import counted
 from arena.tractor.cards import Cards, IllegalMove, doubled, pairs_in, spell
 from arena.tractor.leads import Lead
 from arena.tractor.tractors import carve, longest_available
@@ -38,7 +39,7 @@ class Duty:
         lead = self.lead
         size = len(lead.cards)
         if len(sorted_cards) != size:
-            raise self._refusal(f", so you must play {_count(size, 'card')}, not {len(sorted_cards)}")
+            raise self._refusal(f", so you must play {counted(size, 'card')}, not {len(sorted_cards)}")
         if size == 1 and sorted_cards[0] in self.held:
             return  # Most follows; the rest would agree, only more slowly.
         followed = lead.trump.in_suit(sorted_cards, lead.suit)
@@ -65,9 +66,5 @@ class Duty:
         suit = SUIT_NAMES[lead.suit]
         what = f"a single {suit[:-1]}" if lead.shape == "single" else f"a {lead.shape} of {suit}"
         if lead.shape == "throw" and lead.pairs:
-            what += f" with {_count(lead.pairs, 'pair')}"
+            what += f" with {counted(lead.pairs, 'pair')}"
         return IllegalMove(f"{what} was led{consequence}")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,7 +1,7 @@
 """House rules. Each is read in one place:
 
 - `follow_tractor` and `throw_tractors` in `leads.Lead`
-- `no_trump_keeps_rank` and `red_jokers_override` in `drawing.Drawing`
+- `no_trump_keeps_rank` and `red_jokers_override` in `drawing`
 - `throw_penalty`, `talon_multiplier` and `must_defend` in `scoring`
 """
 

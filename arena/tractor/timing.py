@@ -1,18 +1,20 @@
-"""The time that the seats are given."""
+"""The time that the seats are given, and the request that tells them."""
 
 from dataclasses import dataclass
 
-DEFAULT_BANK = {"game": 10.0, "deal": 1.0}
+from arena.tractor.limits import DEFAULT_BANK, DEFAULT_MOVE_TIME, DEFAULT_START_TIME, milliseconds
+from arena.tractor.view import Request, Requests
 
 
 @dataclass(frozen=True)
 class Clock:
     """In seconds: for each reply, for a seat's overruns in a game, and for a process's first `start`."""
 
-    move: float = 1.0
+    move: float = DEFAULT_MOVE_TIME
     bank: float = DEFAULT_BANK["game"]
-    start: float = 30.0
+    start: float = DEFAULT_START_TIME
 
 
-def milliseconds(seconds: float) -> int:
-    return round(seconds * 1000)
+def start_request(requests: Requests, seat: int, seed: int, clock: Clock, allowed: float) -> Request:
+    """`allowed` is the time for this reply, which depends on whether the process is new."""
+    return requests.start(seat, seed, *map(milliseconds, (clock.move, clock.bank, allowed)))

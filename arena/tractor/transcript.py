@@ -4,10 +4,11 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
+from arena.tractor.limits import milliseconds
 from arena.tractor.record import BEFORE_ANY_DECISION, Record
 from arena.tractor.rules import Rules
 from arena.tractor.stacked import StackedGame
-from arena.tractor.timing import Clock, milliseconds
+from arena.tractor.timing import Clock, start_request
 from arena.tractor.view import Requests
 
 
@@ -45,7 +46,7 @@ def transcript(
             game.events.append(record.events[len(game.events)])
 
     for other in range(4):
-        request = requests.start(other, record.seeds[other], move_ms, bank_ms, milliseconds(clock.start))
+        request = start_request(requests, other, record.seeds[other], clock, clock.start)
         if other == seat:
             yield request
     repeat_faults(BEFORE_ANY_DECISION)

@@ -6,7 +6,7 @@ from arena.referee.figures import deal_worth
 from arena.report.page.publishing import Publisher
 from arena.results.reader import StoredGame
 from arena.tractor import Trump, points, shape
-from arena.tractor.drawing import ALL_DRAWN
+from arena.tractor.drawing import ALL_DRAWN, cards_drawn
 from arena.tractor.record import Event
 from arena.tractor.view import seen_by
 
@@ -71,4 +71,4 @@ class _Annotator:
 
 def _held(drawn: int, first: int) -> list[int]:
     """How many cards each seat has drawn by then."""
-    return [len(range((seat - first) % 4, drawn, 4)) for seat in SEATS]
+    return [cards_drawn(seat, first, drawn) for seat in SEATS]

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from arena.errors import ArenaError
 from arena.report.faults import reproduce_command
+from arena.report.games import team_labels
 from arena.report.leaderboard import describe_rules
 from arena.report.terminal.cards import cards_text, hand_lines
 from arena.report.terminal.narrator import Narrator
@@ -33,7 +34,7 @@ class Replay:
         self._viewer = viewer
         self._width = width
         names = [shorten(printable(name), _LONGEST_NAME) for name in game.seats]
-        self._teams = [" + ".join(dict.fromkeys(names[team::2])) for team in (0, 1)]
+        self._teams = team_labels(names)
         self._narrator = Narrator([f"{seat} {name}" for seat, name in enumerate(names)], self._teams, width)
 
     def lines(self, events: Sequence[Event], only_deal: int | None) -> Iterator[Text]:
