@@ -1,14 +1,12 @@
 """One request out, one reply in, against the clock."""
 
-import os
-import select
 from time import perf_counter
 
 import trio
 
 from arena.processes.clock import Stopwatch
 from arena.processes.system.cores import HomeCore
-from arena.processes.system.process import CHUNK, BotProcess
+from arena.processes.system.process import BotProcess
 from arena.protocol.faults import Fault
 from arena.protocol.replies import Reply, ReplyReader
 
@@ -32,11 +30,6 @@ class Connection:
         self.paused_between_turns = False
         self._home = home
         self._instant_replies = 0
-        self._unsent = b""
-        self._hung_up = ""
-        poller = select.poll()
-        poller.register(process.stdout, select.POLLIN)
-        self._poll = poller.poll
 
     async def ask(self, line: bytes, request_id: int, allowed: float) -> Reply:
         """Send a request and return its reply within `allowed` seconds, or raise a `Fault`."""
@@ -46,10 +39,8 @@ class Connection:
         self.spent = 0.0
         try:
             began = perf_counter()
-            self._unsent += line
-            self._send()
-            if self._poll(_QUICK_MS):
-                self._receive()
+            if output := self.process.pipes.exchange(line, _QUICK_MS):
+                self.reader.feed(output)
             reply = self.reader.take(request_id)
             spent = perf_counter() - began
             if reply is not None and allowed > 0:
@@ -67,53 +58,30 @@ class Connection:
 
     def end_input(self) -> None:
         """Close its stdin. What it writes from now on can still be waited for, by asking with no line."""
-        self._unsent = b""
-        self.process.close_stdin()
+        self.process.pipes.close_stdin()
 
     async def _wait(self, request_id: int, allowed: float, already_spent: float) -> Reply:
-        process = self.process
+        process, pipes = self.process, self.process.pipes
         stopwatch = Stopwatch(process.session, allowed, already_spent)
         self._unpin()
         while allowed > 0:
             with trio.move_on_after(stopwatch.left_in_lap()):
-                if self._unsent:
-                    await trio.lowlevel.wait_writable(process.stdin)
-                else:
-                    await trio.lowlevel.wait_readable(process.stdout)
+                await pipes.wait_until_ready()
             # Look at the clock and the process before the pipe: a reply that is already there counts.
             stopwatch.update()
             exited = process.exited
-            self._send()
-            received = self._receive()
+            if output := pipes.exchange():
+                self.reader.feed(output)
             self.spent = stopwatch.stop()
             if (reply := self.reader.take(request_id)) is not None:
                 return reply
-            if (exited or self._hung_up) and not received:
-                ending = await process.how_it_ended(self._hung_up)
+            if (exited or pipes.hung_up) and not output:
+                ending = await process.how_it_ended(pipes.hung_up)
                 raise Fault("crash", ending + self.reader.instead_of_a_reply())
             if stopwatch.expired:
                 break
-        unread = "; it is not reading its stdin" if self._unsent else ""
+        unread = "; it is not reading its stdin" if pipes.unsent else ""
         raise Fault("timeout", f"no reply in time{unread}{self.reader.instead_of_a_reply()}")
-
-    def _send(self) -> None:
-        try:
-            if self._unsent:
-                self._unsent = self._unsent[os.write(self.process.stdin, self._unsent) :]
-        except BlockingIOError:
-            pass
-        except BrokenPipeError:
-            self._unsent, self._hung_up = b"", "closed its stdin"
-
-    def _receive(self) -> bool:
-        try:
-            chunk = os.read(self.process.stdout, CHUNK)
-        except BlockingIOError:
-            return False
-        if not chunk:
-            self._hung_up = "closed its stdout"
-        self.reader.feed(chunk)
-        return bool(chunk)
 
     def _count_towards_pinning(self) -> None:
         self._instant_replies = self._instant_replies + 1 if self.spent < _INSTANT_SECONDS else 0

@@ -1,6 +1,5 @@
 """A worker's bot processes: reused between games, bounded in number, and watched while they wait."""
 
-import resource
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -10,7 +9,7 @@ import trio
 from arena.processes.connection import Connection
 from arena.processes.launch import Launch
 from arena.processes.system.cores import HomeCore
-from arena.processes.system.process import BotProcess
+from arena.processes.system.process import BotProcess, affordable_processes
 from arena.processes.system.usage import private_bytes, sessions, usage_of
 
 MOST_PROCESSES = 32
@@ -106,15 +105,9 @@ async def open_pool(
         if home:
             stack.callback(home.close)
         attendants = await stack.enter_async_context(trio.open_nursery())
-        pool = Pool(attendants, min(size, _most_by_open_files()), memory, home)
+        pool = Pool(attendants, affordable_processes(size), memory, home)
         async with trio.open_nursery() as patrols:
             patrols.start_soon(pool.patrol)
             yield pool
             patrols.cancel_scope.cancel()
         pool.dismiss_all()
-
-
-def _most_by_open_files() -> int:
-    limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
-    # Four descriptors a process, and room for those on their way in and out.
-    return MOST_PROCESSES if limit == resource.RLIM_INFINITY else max(4, (limit - 96) // 5)

@@ -4,6 +4,7 @@ import contextlib
 import errno
 import itertools
 import os
+import resource
 import signal
 
 import trio
@@ -12,26 +13,33 @@ from arena.errors import ArenaError
 from arena.processes.launch import Launch
 from arena.processes.logs import Log
 from arena.processes.system import watchdog
+from arena.processes.system.pipes import CHUNK, Pipes, close_pipe
 from arena.protocol.faults import Fault, quote
 
-CHUNK = 1 << 16
 _SECONDS_TO_EXIT = 0.5
 _OUR_OWN_SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN)
 _serial_numbers = itertools.count()
 
 
+def affordable_processes(wanted: int) -> int:
+    """As many of them as the limit on open files allows."""
+    limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    # Four descriptors a process, and room for those on their way in and out.
+    return wanted if limit == resource.RLIM_INFINITY else min(wanted, max(4, (limit - 96) // 5))
+
+
 class BotProcess:
-    """`stdin` and `stdout` are our non-blocking ends of its pipes, valid until it is killed or dismissed."""
+    """Its `pipes` can be used until it is killed or dismissed."""
 
     def __init__(self, child: trio.Process, pipes: tuple[int, int, int], mark: str) -> None:
         self._child = child
         self._mark = mark
         self._life = trio.CancelScope()
         self._dismissed = trio.Event()
-        self._stdin_open = True
         self._stderr_open = True
         self._kill_reason = ""
-        self.stdin, self.stdout, self._stderr = pipes
+        stdin, stdout, self._stderr = pipes
+        self.pipes = Pipes(stdin, stdout)
         self.session = child.pid
         self.log = Log()
 
@@ -111,7 +119,7 @@ class BotProcess:
 
     def dismiss(self) -> None:
         """End its input and give it a moment to exit by itself."""
-        self.close_stdin()
+        self.pipes.close_stdin()
         self.resume()
         self._life.deadline = trio.current_time() + _SECONDS_TO_EXIT
         self._dismissed.set()
@@ -132,16 +140,8 @@ class BotProcess:
         finally:
             watchdog.kill_group(self.session)
             watchdog.kill_marked(self._mark, above=self.session)
-            self.close_stdin()
+            self.pipes.close()
             self._stderr_open = False
-            for pipe in (self.stdout, self._stderr):
-                trio.lowlevel.notify_closing(pipe)
-                os.close(pipe)
+            close_pipe(self._stderr)
             with trio.move_on_after(_SECONDS_TO_EXIT, shield=True):
                 await self._child.wait()
-
-    def close_stdin(self) -> None:
-        if self._stdin_open:
-            self._stdin_open = False
-            trio.lowlevel.notify_closing(self.stdin)
-            os.close(self.stdin)
