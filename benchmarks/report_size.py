@@ -14,6 +14,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
+from arena.referee.figures import deal_results
 from arena.referee.record import PlayedGame
 from arena.results.packing import PackedGame, pack
 from arena.results.reader import open_results
@@ -32,7 +33,8 @@ def real_games(path: Path) -> tuple[list[PackedGame], Settings]:
     bots = [f"builtin:{name}" for name in ("random", "cautious", "greedy")]
     cost_of([ARENA, "tournament", *bots, "--games", 4, "--jobs", 1, "--seed", "report", "--out", path])
     with open_results(path) as results:
-        played = [PlayedGame(game.summary, results.record(game.number), []) for game in results.games()]
+        stored = [(game.summary, results.record(game.number)) for game in results.games()]
+        played = [PlayedGame(summary, record, [], deal_results(record)) for summary, record in stored]
         return list(map(pack, played)), results.settings
 
 

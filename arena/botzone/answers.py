@@ -1,9 +1,10 @@
 """Finding the answer in what a Botzone bot printed in one turn."""
 
 import json
-from typing import Any
+from typing import TypeGuard
 
 from arena.botzone.cards import IDS
+from arena.botzone.messages import Answer
 
 _LONGEST_QUOTE = 80
 
@@ -12,7 +13,7 @@ class Junk(Exception):
     """The bot did print something, but no cards can be read from it."""
 
 
-def find_answer(output: str) -> tuple[dict[str, Any] | None, list[str]]:
+def find_answer(output: str) -> tuple[Answer | None, list[str]]:
     """The object with the `response`, if there is one, and the other lines."""
     whole = _parse(output)
     if _is_answer(whole):
@@ -26,7 +27,7 @@ def find_answer(output: str) -> tuple[dict[str, Any] | None, list[str]]:
     return None, lines
 
 
-def ids_in(answer: dict[str, Any]) -> list[int]:
+def ids_in(answer: Answer) -> list[int]:
     response = [] if answer["response"] is None else answer["response"]
     if not isinstance(response, list) or not all(type(item) is int and item in IDS for item in response):
         raise Junk(f"`response` must be a list of ids 0-{IDS[-1]}, not {quote(json.dumps(response))}")
@@ -37,11 +38,11 @@ def quote(text: str) -> str:
     return repr(text.strip()[:_LONGEST_QUOTE])
 
 
-def _is_answer(value: object) -> bool:
+def _is_answer(value: object) -> TypeGuard[Answer]:
     return isinstance(value, dict) and "response" in value
 
 
-def _parse(text: str) -> Any:
+def _parse(text: str) -> object:
     try:
         return json.loads(text.removeprefix("\ufeff"))
     except (ValueError, RecursionError):

@@ -1,13 +1,25 @@
 """Answering the arena's requests by asking a Botzone bot."""
 
 import json
+from typing import TypedDict
 
 from arena.botzone.answers import Junk, ids_in
 from arena.botzone.cards import card_of
-from arena.botzone.deal import Deal, Message
+from arena.botzone.deal import Deal
 from arena.botzone.log import log
+from arena.botzone.messages import Answer
 from arena.botzone.program import Program
 from arena.tractor.cards import spell, without
+from arena.tractor.events import Event
+from arena.tractor.requests import DecisionRequest, Reply, Request
+
+
+class JunkReply(TypedDict):
+    """The arena finds this malformed, and quotes it in the fault."""
+
+    botzone: str
+    id: int
+    cards: None
 
 
 class Bridge:
@@ -17,7 +29,7 @@ class Bridge:
         # Whether the bot carries anything from one drawn card to the next. None until it has answered one.
         self._remembers_draws: bool | None = None
 
-    def reply(self, request: Message) -> Message:
+    def reply(self, request: Request) -> Reply | JunkReply:
         if request["type"] == "start":
             self._program.begin_game()
         elif request["type"] == "end":
@@ -28,13 +40,12 @@ class Bridge:
         for event in request["events"]:
             self._see(event, request)
         try:
-            return {"id": request["id"], **self._decide(request)}
+            return self._decide(request)
         except Junk as junk:
             log(str(junk))
-            # The arena finds this malformed, and quotes it in the fault.
             return {"botzone": str(junk), "id": request["id"], "cards": None}
 
-    def _see(self, event: Message, request: Message) -> None:
+    def _see(self, event: Event, request: DecisionRequest) -> None:
         match event["type"]:
             case "deal":
                 self._program.begin_deal()
@@ -42,7 +53,8 @@ class Bridge:
             case "declare":
                 self._deal.declare(event["seat"], event["cards"], event["drawn"])
             case "trump":
-                self._deal.draw(without(request["hand"], request.get("talon", ())))
+                talon = request["talon"] if request["type"] == "bury" else ()
+                self._deal.draw(without(request["hand"], talon))
                 self._deal.settle_trumps(event["suit"], event["starter"])
                 if event["rank"] is None:
                     log("the bot will take the level cards for trumps, as under --rules modern")
@@ -55,7 +67,7 @@ class Bridge:
             case "trick":
                 self._deal.close_trick(event["winner"])
 
-    def _decide(self, request: Message) -> Message:
+    def _decide(self, request: DecisionRequest) -> Reply:
         deal = self._deal
         if request["type"] == "declare":
             deal.draw(request["hand"])
@@ -64,7 +76,7 @@ class Bridge:
         else:
             deal.ask_to_play(request["points"])
         if len(deal.responses) == len(deal.requests):
-            return {"cards": []}  # The closing round, which Botzone does not have.
+            return {"id": request["id"], "cards": []}  # The closing round, which Botzone does not have.
         while len(deal.responses) < len(deal.requests) - 1:
             self._catch_up()
         answer = self._ask()
@@ -72,9 +84,9 @@ class Bridge:
         cards = [card_of(card_id) for card_id in ids]
         if request["type"] == "declare" and cards not in request["options"]:
             log(f"these rules do not allow the declaration {spell(cards)} now, so it is a pass")
-            return {"cards": []}
+            return {"id": request["id"], "cards": []}
         deal.responses[-1] = ids
-        return {"cards": cards, "note": _debug_text(answer)}
+        return {"id": request["id"], "cards": cards, "note": _debug_text(answer)}
 
     def _catch_up(self) -> None:
         """Pass on a card at which the seat had nothing to show. Only a bot with a memory need hear of it."""
@@ -86,7 +98,7 @@ class Bridge:
         except Junk as junk:
             log(str(junk))
 
-    def _ask(self) -> Message:
+    def _ask(self) -> Answer:
         """Put the next request to the bot. Its response goes on record as a pass, until it is accepted."""
         deal = self._deal
         requests, responses = deal.requests[: len(deal.responses) + 1], list(deal.responses)
@@ -99,6 +111,6 @@ class Bridge:
         return answer
 
 
-def _debug_text(answer: Message) -> str:
+def _debug_text(answer: Answer) -> str:
     debug = answer.get("debug") or ""
     return debug if isinstance(debug, str) else json.dumps(debug)

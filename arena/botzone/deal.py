@@ -1,13 +1,11 @@
 """One deal, retold as the requests that Botzone would have sent to one seat."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from arena.botzone.cards import IDS, pick, take
+from arena.botzone.messages import Banking, DealStage, Stage, State
 from arena.tractor.cards import without
 from arena.tractor.drawing import cards_drawn, declared_suit
-
-Message = dict[str, Any]
 
 _NOBODY = -1
 _NO_TRUMPS = "n"
@@ -21,14 +19,14 @@ class Deal:
     """
 
     def __init__(self, seat: int, rank: str, starter: int | None) -> None:
-        self.requests: list[Message] = []
+        self.requests: list[Stage] = []
         self.responses: list[list[int]] = []
         self._seat = seat
         self._level = rank.replace("T", "0")
         self._first_round = starter is None
         self._first_drawer = starter or 0
         banker = _NOBODY if starter is None else starter
-        self._banking: Message = {"called": _NOBODY, "snatched": _NOBODY, "major": "", "banker": banker}
+        self._banking: Banking = {"called": _NOBODY, "snatched": _NOBODY, "major": "", "banker": banker}
         # Each state of `banking`, with how many cards this seat had drawn by then.
         self._bankings = [(0, self._banking)]
         self._drawn: list[str] = []
@@ -39,7 +37,7 @@ class Deal:
         self._last_leader = self._leader = banker
 
     def declare(self, seat: int, cards: Sequence[str], drawn: int) -> None:
-        banking = self._banking = dict(self._banking)
+        banking = self._banking = self._banking.copy()
         # On Botzone a single always comes first. A pair that does here is both call and snatch.
         if banking["called"] == _NOBODY:
             banking["called"] = seat
@@ -54,8 +52,14 @@ class Deal:
         """Add a `deal` request for each new card of the hand, with `banking` as it stood at that card."""
         for card in without(hand, self._drawn):
             banking = [banking for held, banking in self._bankings if held <= len(self._drawn)][-1]
-            request = {"stage": "deal", "deliver": self._receive([card]), "global": self._global(banking)}
-            self.requests.append(request if self._drawn else request | {"playerpos": self._seat})
+            request: DealStage = {
+                "stage": "deal",
+                "deliver": self._receive([card]),
+                "global": self._global(banking),
+            }
+            if not self._drawn:
+                request["playerpos"] = self._seat
+            self.requests.append(request)
             self._drawn.append(card)
 
     def settle_trumps(self, suit: str | None, starter: int) -> None:
@@ -73,7 +77,7 @@ class Deal:
         return self.responses[-1] == response
 
     def ask_to_play(self, points: int) -> None:
-        history = [self._last_trick, list(self._trick), self._last_leader, self._leader]
+        history = self._last_trick, list(self._trick), self._last_leader, self._leader
         state = self._global(self._banking) | {"total_score": points}
         self.requests.append({"stage": "play", "history": history, "global": state})
 
@@ -98,7 +102,7 @@ class Deal:
             self.responses[-1] = attempt
         return take(cards, self._held, response)
 
-    def _global(self, banking: Message) -> Message:
+    def _global(self, banking: Banking) -> State:
         return {"first_round": self._first_round, "level": self._level, "banking": banking}
 
 

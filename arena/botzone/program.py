@@ -7,8 +7,8 @@ import sys
 import time
 
 from arena.botzone.answers import Junk, find_answer, quote
-from arena.botzone.deal import Message
 from arena.botzone.log import PREFIX, log
+from arena.botzone.messages import Answer, Saved, Stage, WholeInput
 from arena.botzone.process import Process
 
 # A bot that keeps running needs its input left open, while some others read to the end of theirs. Until we
@@ -31,7 +31,7 @@ class Program:
         self._command = command
         self._process: Process | None = None
         self._patience = _FIRST_PATIENCE
-        self._saved: Message = {}
+        self._saved: Saved = {}
         self._late_at = math.inf
 
     @property
@@ -51,10 +51,10 @@ class Program:
         """The arena keeps the clock. Halfway, we say what we are waiting for, in case time runs out."""
         self._late_at = time.monotonic() + seconds / 2
 
-    def ask(self, requests: list[Message], responses: list[list[int]]) -> Message:
+    def ask(self, requests: list[Stage], responses: list[list[int]]) -> Answer:
         """The bot's answer to the last request. Raises Junk or Crash."""
         occasion = f"{requests[-1]['stage']} request {len(requests)}"
-        whole = {"requests": requests, "responses": responses, **self._saved}
+        whole: WholeInput = {"requests": requests, "responses": responses, **self._saved}
         process = self._take_turn(requests[-1] if self._process else whole, occasion)
         if process.status is not None:
             self.stop()
@@ -81,7 +81,7 @@ class Program:
             self._process.kill()
             self._process = None
 
-    def _take_turn(self, message: Message, occasion: str) -> Process:
+    def _take_turn(self, message: Stage | WholeInput, occasion: str) -> Process:
         try:
             process = self._process = self._process or Process(self._command)
         except OSError as error:
@@ -102,9 +102,11 @@ class Program:
                 printed = quote(process.output)
                 print(f"{PREFIX}still waiting in {occasion}; the bot has printed {printed}", flush=True)
 
-    def _save(self, answer: Message) -> None:
+    def _save(self, answer: Answer) -> None:
         self._saved.pop("data", None)
-        self._saved |= {key: answer[key] for key in ("data", "globaldata") if answer.get(key)}
+        for key in ("data", "globaldata"):
+            if answer.get(key):
+                self._saved[key] = answer[key]
 
 
 def _crash(status: int, occasion: str) -> Crash:

@@ -7,9 +7,10 @@ from arena.check.silence import FirstReplies
 from arena.check.situations import Situation, situations_in
 from arena.protocol.faults import Fault, quote
 from arena.protocol.replies import Reply
-from arena.referee.players import ProcessPlayer, Request
+from arena.referee.players import ProcessPlayer
 from arena.tractor import Game, IllegalMove
 from arena.tractor.cards import spell
+from arena.tractor.requests import Request
 
 Exchange = tuple[Request, Reply]
 

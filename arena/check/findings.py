@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from arena.check.situations import Situation
 from arena.protocol.faults import Fault
-from arena.referee.players import Request
+from arena.tractor.requests import Request
 
 
 @dataclass

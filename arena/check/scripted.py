@@ -2,14 +2,13 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from arena.check.scenes import Scene
 from arena.protocol.faults import Fault
 from arena.protocol.replies import Reply
-from arena.referee.players import Request
 from arena.tractor import Trump
-from arena.tractor.cards import Cards
+from arena.tractor.requests import Request, StartRequest
 from arena.tractor.timing import Clock
 
 _SHARE_OF_THROWS = 0.1
@@ -28,7 +27,7 @@ class ScriptedPlayer:
         self._random = random.Random()
         self._seen: Counter[str] = Counter()
 
-    async def start(self, request_within: Callable[[float], Request], clock: Clock) -> Reply:
+    async def start(self, request_within: Callable[[float], StartRequest], clock: Clock) -> Reply:
         request = request_within(clock.start)
         self._random.seed(request["seed"])
         return Reply(id=request["id"], cards=[])
@@ -44,8 +43,8 @@ class ScriptedPlayer:
     def leave(self, *, in_good_order: bool) -> bytes:
         return b""
 
-    def _choose(self, request: Request) -> Cards:
-        options: list[Cards] = request["options"]
+    def _choose(self, request: Request) -> Sequence[str]:
+        options = request["options"]
         if request["type"] == "declare" and self._seen["deal"] == 1:
             declaration = tuple(self._scene.declaration.split())
             return declaration if declaration in options else ()

@@ -8,7 +8,8 @@ from arena.processes.logs import Log
 from arena.processes.pool import Pool
 from arena.protocol.faults import Fault
 from arena.protocol.replies import Reply, ReplyReader
-from arena.referee.players import Request, request_line
+from arena.referee.players import request_line
+from arena.tractor.requests import Request
 
 
 class _Tap(ReplyReader):

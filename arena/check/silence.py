@@ -11,7 +11,7 @@ from arena.processes.launch import Launch
 from arena.processes.pool import Pool
 from arena.protocol.faults import Fault
 from arena.protocol.replies import Reply
-from arena.referee.players import Request
+from arena.tractor.requests import Request
 
 _SECONDS_BEFORE_PROBING = 1.0
 _SECONDS_OF_GRACE = 0.5

@@ -2,8 +2,8 @@
 
 from enum import Enum
 
-from arena.referee.players import Request
 from arena.tractor import Trump, shape
+from arena.tractor.requests import PlayRequest, Request
 
 
 class Situation(Enum):
@@ -49,16 +49,16 @@ def situations_in(request: Request) -> set[Situation]:
         found.add(Situation.LATER_DEAL)
     elif kinds.count("deal") > 1:
         found.add(Situation.REDEAL)
-    if any(event.get("exposed") for event in request["events"]):
+    if any(event["type"] == "trump" and event["exposed"] for event in request["events"]):
         found.add(Situation.TURNED_TALON)
     if any("withdrawn" in event for event in request["events"]):
         found.add(Situation.FAILED_THROW)
-    if "trump" in request and request["trump"]["suit"] is None:
+    if request["type"] in ("bury", "play") and request["trump"]["suit"] is None:
         found.add(Situation.NO_TRUMPS)
     return found
 
 
-def _in_play(request: Request) -> set[Situation]:
+def _in_play(request: PlayRequest) -> set[Situation]:
     if not request["trick"]:
         return {Situation.LEAD}
     trump, lead = Trump(**request["trump"]), request["trick"][0]["cards"]

@@ -2,7 +2,7 @@
 
 import codecs
 from collections import Counter
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal, NotRequired, TypedDict
 
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 
@@ -11,7 +11,21 @@ from arena.text import shorten
 from arena.tractor import IllegalMove, Rules, Trump, check_follow, score, settle_throw, shape, trick_winner
 from arena.tractor.cards import HAND_SIZE, TALON_SIZE
 
-Ruling = dict[str, Any]
+
+class Score(TypedDict):
+    declarers_stay: bool
+    levels: int
+
+
+class Ruling(TypedDict):
+    """By the kind of position: a shape, whether legal, the winner's index, the cards led, or the score."""
+
+    ruling: str | bool | int | list[str] | Score
+    reason: NotRequired[str]
+
+
+class BadPosition(TypedDict):
+    error: str
 
 
 def _at_most_two_of_each(cards: list[str]) -> list[str]:
@@ -91,7 +105,7 @@ Position = ShapePosition | FollowPosition | WinnerPosition | ThrowPosition | Sco
 _POSITION: TypeAdapter[Position] = TypeAdapter(Annotated[Position, Field(discriminator="kind")])
 
 
-def judge(line: bytes, rules: Rules) -> Ruling:
+def judge(line: bytes, rules: Rules) -> Ruling | BadPosition:
     """The ruling on one line, or an `error` that says what is wrong with it."""
     try:
         return _POSITION.validate_json(line.removeprefix(codecs.BOM_UTF8)).rule(rules)

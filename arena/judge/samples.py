@@ -5,13 +5,15 @@ Real deals seldom hold tractors, ruffed throws or pairs of the trump rank, so th
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count, cycle, islice
-from typing import Any, TypeVar
+from typing import TypeVar
 
+from arena.judge.position_fields import FollowFields, PositionFields, ShapeFields, ThrowFields, WinnerFields
 from arena.judge.positions import judge
 from arena.tractor import DECK, Rules, Trump
 from arena.tractor.cards import PACK, RANKS, SUITS, Cards
+from arena.tractor.events import TrumpFields
 from arena.tractor.following import Duty
 from arena.tractor.leads import Lead
 from arena.tractor.options import follow_options
@@ -19,17 +21,17 @@ from arena.tractor.seeds import derive_number
 from arena.tractor.trump import TRUMPS
 
 T = TypeVar("T")
-Position = dict[str, Any]
 
 _KINDS = ("shape", "follow", "winner", "throw", "follow", "winner", "shape", "follow", "throw", "score")
 # A lead's parts, in pairs; 0 is a single.
 _LEADS = ((0,), (1,), (2,), (2,), (3,), (4,), (0, 0), (1, 0), (1, 1), (2, 0), (2, 1), (2, 2), (3, 1, 0))
 
 
-def sample_positions(number: int, seed: str, rules: Rules) -> Iterator[Position]:
+def sample_positions(number: int, seed: str, rules: Rules) -> Iterator[dict[str, object]]:
+    """Each has the fields of a position and then those of its ruling."""
     for index, kind in enumerate(islice(cycle(_KINDS), number)):
-        position = {"kind": kind, **_Sampler(f"{index} {seed}", rules).position(kind)}
-        yield position | judge(json.dumps(position).encode(), rules)
+        position = _Sampler(f"{index} {seed}", rules).position(kind)
+        yield {**position, **judge(json.dumps(position).encode(), rules)}
 
 
 class _Sampler:
@@ -44,23 +46,26 @@ class _Sampler:
         self._suit = self._pick([*self._plain_suits, TRUMPS, TRUMPS])
         self._parts = self._pick(_LEADS)
 
-    def position(self, kind: str) -> Position:
+    def position(self, kind: str) -> PositionFields:
         if kind == "score":
-            return {"points": 40 * self._pick(range(-1, 9)) + self._pick((-5, 0, 0, 5, 20))}
+            return {"kind": "score", "points": 40 * self._pick(range(-1, 9)) + self._pick((-5, 0, 0, 5, 20))}
         if kind == "throw":
             # Singles fail first, so without them pairs and tractors get their turn.
             self._parts = (*filter(None, self._parts), self._pick((0, 1, 2)), self._pick((0, 1, 2, 2)))
         lead = self._take_parts(self._suit, self._parts, high=kind == "throw" and self._one_in(2))
-        fields = {"shape": self._shape, "follow": self._follow, "winner": self._winner, "throw": self._throw}[
-            kind
-        ]
-        return {"trump": {"rank": self._trump.rank, "suit": self._trump.suit}, **fields(lead)}
+        makers: dict[str, Callable[[TrumpFields, Cards], PositionFields]] = {
+            "shape": self._shape,
+            "follow": self._follow,
+            "winner": self._winner,
+            "throw": self._throw,
+        }
+        return makers[kind]({"rank": self._trump.rank, "suit": self._trump.suit}, lead)
 
-    def _shape(self, lead: Cards) -> Position:
+    def _shape(self, trump: TrumpFields, lead: Cards) -> ShapeFields:
         stranger = self._take_parts(self._pick(self._plain_suits), (0,)) if self._one_in(6) else ()
-        return {"cards": lead + stranger}
+        return {"kind": "shape", "trump": trump, "cards": lead + stranger}
 
-    def _follow(self, lead: Cards) -> Position:
+    def _follow(self, trump: TrumpFields, lead: Cards) -> FollowFields:
         hand = self._hand(len(lead))
         held = self._trump.in_suit(hand, self._suit)
         # A follow that is legal under the classic rules, one that only keeps to the suit, or any cards.
@@ -69,9 +74,9 @@ class _Sampler:
             *[self._some(held if len(held) >= len(lead) else hand, len(lead))] * 2,
             self._some(hand, len(lead)),
         ]
-        return {"lead": lead, "hand": hand, "play": self._pick(plays)}
+        return {"kind": "follow", "trump": trump, "lead": lead, "hand": hand, "play": self._pick(plays)}
 
-    def _winner(self, lead: Cards) -> Position:
+    def _winner(self, trump: TrumpFields, lead: Cards) -> WinnerFields:
         plays = [lead]
         for _ in range(3):
             play = self._take_parts(self._pick([self._suit, TRUMPS]), self._parts)
@@ -81,15 +86,14 @@ class _Sampler:
                 play = self._pick(self._follows(lead, hand, self._rules))
                 self._left.update(Counter(hand) - Counter(play))
             plays.append(play)
-        return {"plays": plays}
+        return {"kind": "winner", "trump": trump, "plays": plays}
 
-    def _throw(self, lead: Cards) -> Position:
+    def _throw(self, trump: TrumpFields, lead: Cards) -> ThrowFields:
         if self._one_in(4):
-            return {"lead": lead, "others": [self._take_parts(self._suit, (0,)) for _ in range(3)]}
-        return {
-            "lead": lead,
-            "others": [self._take_parts(self._suit, self._parts, high=True) for _ in range(3)],
-        }
+            others = [self._take_parts(self._suit, (0,)) for _ in range(3)]
+        else:
+            others = [self._take_parts(self._suit, self._parts, high=True) for _ in range(3)]
+        return {"kind": "throw", "trump": trump, "lead": lead, "others": others}
 
     def _hand(self, least: int) -> Cards:
         hand: Cards = ()

@@ -4,7 +4,8 @@ from arena.processes.launch import Launch
 from arena.processes.pool import Pool
 from arena.protocol.faults import Fault
 from arena.protocol.replies import Reply
-from arena.referee.players import BotPlayer, Request
+from arena.referee.players import BotPlayer
+from arena.tractor.requests import Request, StartRequest
 from arena.tractor.timing import Clock
 
 
@@ -14,10 +15,13 @@ class Adviser:
     def __init__(self, pool: Pool, launch: Launch, seed: str, clock: Clock) -> None:
         self._bot = BotPlayer(pool, launch, seed)
         self._clock = clock
+        self._start: StartRequest
         self._requests: list[Request] = []
         self._replies: list[Reply] = []
 
     def overhear(self, request: Request) -> None:
+        if request["type"] == "start":
+            self._start = request
         self._requests.append(request)
 
     async def advise(self) -> Reply:
@@ -25,7 +29,7 @@ class Adviser:
         clock = self._clock
         try:
             if not self._replies:
-                self._replies.append(await self._bot.start(lambda _: self._requests[0], clock))
+                self._replies.append(await self._bot.start(lambda _: self._start, clock))
             for request in self._requests[len(self._replies) :]:
                 self._replies.append(await self._bot.answer(request, clock.move + clock.bank))
         except Fault:

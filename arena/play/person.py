@@ -10,7 +10,6 @@ from arena.play.entry import NotUnderstood, read_cards
 from arena.play.turn import Turn
 from arena.protocol.faults import Fault
 from arena.protocol.replies import Reply
-from arena.referee.players import Request
 from arena.report.terminal.cards import cards_text, with_symbols
 from arena.report.terminal.narrator import Narrator
 from arena.report.terminal.screen import Screen
@@ -19,6 +18,8 @@ from arena.tractor import IllegalMove
 from arena.tractor.cards import Cards
 from arena.tractor.drawing import ALL_DRAWN
 from arena.tractor.limits import LONGEST_NOTE
+from arena.tractor.replay import Position
+from arena.tractor.requests import Request, StartRequest
 from arena.tractor.timing import Clock
 
 _HELP = """\
@@ -49,17 +50,20 @@ class Person:
         self._narrator = narrator
         self._adviser = adviser
         self._check = check
+        self._position = Position()
         self._passed_on: object = None
 
-    async def start(self, request_within: Callable[[float], Request], clock: Clock) -> Reply:
+    async def start(self, request_within: Callable[[float], StartRequest], clock: Clock) -> Reply:
         return await self.answer(request_within(clock.start), clock.start)
 
     async def answer(self, request: Request, allowed: float) -> Reply:
         self._adviser.overhear(request)
-        self._screen.show(line for event in request["events"] for line in self._narrator.tell(event))
+        for event in request["events"]:
+            self._screen.show(self._narrator.tell(self._position, event))
+            self._position.advance(event)
         cards: Cards = ()
-        if "hand" in request and not self._has_passed_on(request):
-            cards = await self._decide(Turn(request, self._narrator.trump, self._screen.width))
+        if request["type"] in ("declare", "bury", "play") and not self._has_passed_on(request):
+            cards = await self._decide(Turn(request, self._position.trump, self._screen.width))
         return Reply(id=request["id"], cards=list(cards))
 
     def leave(self, *, in_good_order: bool) -> bytes:
@@ -120,7 +124,7 @@ class Person:
         except IllegalMove as refusal:
             self._warn(f"No hint: your partner's program chose an illegal move ({_for_a_person(refusal)}).")
         else:
-            move = cards_text(reply.cards, self._narrator.trump) if reply.cards else "pass"
+            move = cards_text(reply.cards, self._position.trump) if reply.cards else "pass"
             labels = [
                 f"  o{n}" for n, cards in enumerate(turn.options, 1) if sorted(cards) == sorted(reply.cards)
             ]

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from arena.referee.players import Request
 from arena.report.terminal.cards import DIVIDER, by_suit, card_text, cards_text, flow, high_to_low, trump_name
 from arena.text import counted
 from arena.tractor import Trump
 from arena.tractor.cards import TALON_SIZE, Cards
+from arena.tractor.requests import DecisionRequest
 
 _COLUMN = 4
 _OPTIONS_SHOWN = 10
@@ -17,21 +17,23 @@ _OPTIONS_SHOWN = 10
 class Turn:
     """`hand` and `options` are in the order in which they are numbered. `default` is what Enter does."""
 
-    def __init__(self, request: Request, trump: Trump, width: int) -> None:
+    def __init__(self, request: DecisionRequest, trump: Trump, width: int) -> None:
         self._request = request
         self._trump = trump
         self._width = width
         self.declaring = request["type"] == "declare"
         self.hand = high_to_low(request["hand"], trump)
-        self.options: list[Cards] = sorted(filter(None, request["options"]), key=len, reverse=True)
+        self.options: list[Cards] = sorted(
+            map(tuple, filter(None, request["options"])), key=len, reverse=True
+        )
         self.default: Cards | None = None
         if self.declaring or (len(request["options"]) == 1 and not request["more"]):
-            self.default = request["options"][0]
+            self.default = tuple(request["options"][0])
 
     def lines(self) -> Iterator[Text]:
         yield Text()
         yield Text(self._state(), "dim")
-        if "talon" in self._request:
+        if self._request["type"] == "bury":
             yield Text.assemble("The talon gave you ", cards_text(self._request["talon"], self._trump))
         yield from self._numbered_hand()
         yield from self.option_lines(_OPTIONS_SHOWN)
@@ -47,7 +49,7 @@ class Turn:
 
     def question(self) -> str:
         request = self._request
-        if self.declaring:
+        if request["type"] == "declare":
             return "Declare, or Enter to pass"
         if request["type"] == "bury":
             return f"Bury {TALON_SIZE} cards"
@@ -59,10 +61,10 @@ class Turn:
 
     def _state(self) -> str:
         request = self._request
-        if self.declaring:
+        if request["type"] == "declare":
             return f"You have drawn {len(self.hand)} of your 25 cards."
         side = "an attacker" if (request["seat"] - request["starter"]) % 2 else "a declarer"
-        total = f" Attackers: {request['points']} of 80." if "points" in request else ""
+        total = f" Attackers: {request['points']} of 80." if request["type"] == "play" else ""
         return f"Trumps: {trump_name(self._trump)}. You are {side}.{total}"
 
     def _numbered_hand(self) -> Iterator[Text]:

@@ -3,17 +3,16 @@
 from typing import Any
 
 from pydantic import TypeAdapter
+from pydantic.json_schema import JsonSchemaValue
 
 from arena.protocol.replies import Reply
 from arena.protocol.requests import AnyRequest, Request
 from arena.tractor.cards import PACK
 from arena.tractor.view import PROTOCOL_VERSION
 
-Schema = dict[str, Any]
 
-
-def protocol_schema() -> Schema:
-    definitions: Schema = TypeAdapter(Request | Reply).json_schema()["$defs"]
+def protocol_schema() -> JsonSchemaValue:
+    definitions: JsonSchemaValue = TypeAdapter(Request | Reply).json_schema()["$defs"]
     any_event = {"type": "object"}
     any_request = AnyRequest.model_json_schema()
     del any_request["$defs"]
@@ -29,7 +28,7 @@ def protocol_schema() -> Schema:
     }
 
 
-def _open_union(definitions: Schema, suffix: str, common: Schema) -> Schema:
+def _open_union(definitions: JsonSchemaValue, suffix: str, common: JsonSchemaValue) -> JsonSchemaValue:
     """Any of the known types, or a message of another type that has the fields common to all."""
     known = {
         name: model["properties"]["type"]["const"]
@@ -61,5 +60,5 @@ def _with_shared_parts(node: Any) -> Any:
     return {key: _with_shared_parts(value) for key, value in node.items()}
 
 
-def _reference(name: str) -> Schema:
+def _reference(name: str) -> JsonSchemaValue:
     return {"$ref": f"#/$defs/{name}"}

@@ -1,6 +1,6 @@
 """What a game is played under."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from arena.tractor import CLASSIC, Rules
 from arena.tractor.timing import Clock
@@ -10,5 +10,5 @@ from arena.tractor.timing import Clock
 class Conditions:
     format: str = "game"
     rules: Rules = CLASSIC
-    clock: Clock = Clock()
+    clock: Clock = field(default_factory=Clock)
     strikes: int = 0

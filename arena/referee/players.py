@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Protocol
 
 from pydantic_core import to_json
 
@@ -11,9 +11,8 @@ from arena.processes.launch import Launch
 from arena.processes.pool import Pool
 from arena.protocol.faults import Fault, illegal_reply
 from arena.protocol.replies import Reply
+from arena.tractor.requests import Request, StartRequest
 from arena.tractor.timing import Clock
-
-Request = dict[str, Any]
 
 
 def request_line(request: Request) -> bytes:
@@ -25,7 +24,7 @@ class Player(Protocol):
 
     spent: float
 
-    async def start(self, request_within: Callable[[float], Request], clock: Clock) -> Reply:
+    async def start(self, request_within: Callable[[float], StartRequest], clock: Clock) -> Reply:
         """Answer `start`. The player knows how many seconds it has, and gets the request for them."""
 
     async def answer(self, request: Request, allowed: float) -> Reply: ...
@@ -42,7 +41,7 @@ def check_start_reply(reply: Reply) -> None:
 class ProcessPlayer(Player):
     """Tries a process that has played before. Exiting after a game is allowed: only a new one is at fault."""
 
-    async def start(self, request_within: Callable[[float], Request], clock: Clock) -> Reply:
+    async def start(self, request_within: Callable[[float], StartRequest], clock: Clock) -> Reply:
         if self._take_used_process():
             allowed = clock.move + clock.bank
             try:

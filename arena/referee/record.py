@@ -12,6 +12,22 @@ class Forfeit(NamedTuple):
     detail: str
 
 
+class DealResult(NamedTuple):
+    """A finished deal, after so many `redeals`. `points` are the attackers', and `worth` is for team 0.
+
+    `rank` is the level that was played, even where no trumps left it without effect.
+    """
+
+    number: int
+    redeals: int
+    rank: str
+    first_drawer: int
+    starter: int
+    suit: str | None
+    points: int
+    worth: int
+
+
 @dataclass
 class SeatFigures:
     """One seat's part in a game. A team's deals count for its starter, or the seat after the starter."""
@@ -55,3 +71,4 @@ class PlayedGame:
     summary: Summary
     record: Record
     logs: list[bytes]
+    deals: list[DealResult]

@@ -10,9 +10,11 @@ from arena.protocol.replies import Reply
 from arena.referee.conditions import Conditions
 from arena.referee.figures import count_figures
 from arena.referee.players import Player, check_start_reply
-from arena.referee.record import Forfeit, PlayedGame, SeatFigures, Summary
+from arena.referee.record import DealResult, Forfeit, PlayedGame, SeatFigures, Summary
 from arena.tractor import Game, IllegalMove
+from arena.tractor.game import events_of
 from arena.tractor.limits import LONGEST_NOTE, milliseconds
+from arena.tractor.notes import add_notes
 from arena.tractor.record import BEFORE_ANY_DECISION, Record
 from arena.tractor.timing import start_request
 from arena.tractor.view import Requests
@@ -38,7 +40,7 @@ class _Table:
         self.players = players
         self.clock = conditions.clock
         self.requests = Requests(game)
-        self.record = Record(game.events, list(seeds))
+        self.record = Record(events_of(game), list(seeds))
         self.figures = [SeatFigures() for _ in players]
         self.strikes_left = [conditions.strikes] * 2
         self.first_fault: dict[int, tuple[str, str]] = {}
@@ -51,7 +53,9 @@ class _Table:
         if not self.forfeit:
             await self._decide_all()
         await self._end()
-        return PlayedGame(self._summary(), self._finished_record(), [self.logs[seat] for seat in range(4)])
+        add_notes(self.record.events, self.notes)
+        deals = count_figures(self.record, self.figures)
+        return PlayedGame(self._summary(deals), self.record, [self.logs[seat] for seat in range(4)], deals)
 
     async def _start(self) -> None:
         faults: dict[int, Fault] = {}
@@ -97,7 +101,7 @@ class _Table:
 
     def _apply(self, reply: Reply, decision: int) -> None:
         game = self.game
-        event_index, declaring = len(game.events), game.phase == "declare"
+        event_index, declaring = len(self.record.events), game.phase == "declare"
         try:
             game.apply(reply.cards)
         except IllegalMove as refusal:
@@ -114,7 +118,7 @@ class _Table:
         self.first_fault.setdefault(seat, (fault.kind, detail))
         if fault.answered and self.strikes_left[seat % 2]:
             self.strikes_left[seat % 2] -= 1
-            self.game.events.append({"type": "fault", "seat": seat, "kind": fault.kind, "detail": detail})
+            self.record.events.append({"type": "fault", "seat": seat, "kind": fault.kind, "detail": detail})
             self.record.decided_at.append(decision)
             return True
         self.forfeit = Forfeit(seat, fault.kind, detail)
@@ -136,23 +140,15 @@ class _Table:
     def _send_away(self, seat: int, *, in_good_order: bool) -> None:
         self.logs[seat] = self.players[seat].leave(in_good_order=in_good_order)
 
-    def _summary(self) -> Summary:
+    def _summary(self, deals: Sequence[DealResult]) -> Summary:
         game, forfeit = self.game, self.forfeit
-        worths = count_figures(game.events, self.figures)
         return Summary(
             winner=1 - forfeit.seat % 2 if forfeit else game.winner,
             reason=game.reason or "forfeit",
             levels=game.levels,
             forfeit=forfeit,
-            deals=len(worths),
-            worth=sum(worths),
+            deals=len(deals),
+            worth=sum(deal.worth for deal in deals),
             seats=self.figures,
             first_fault=self.first_fault,
         )
-
-    def _finished_record(self) -> Record:
-        # Only now, and on copies: until the last request, a note in the events could reach a bot.
-        events = self.record.events = self.game.events.copy()
-        for index, note in self.notes.items():
-            events[index] = {**events[index], "note": note}
-        return self.record

@@ -6,10 +6,10 @@ Nine events in ten are plain plays and tricks. These are written short, as "2THT
 import json
 import zlib
 from dataclasses import dataclass
-from typing import Any
 
-from arena.referee.record import PlayedGame, Summary
-from arena.tractor.record import Event, Record
+from arena.referee.record import DealResult, PlayedGame, Summary
+from arena.tractor.events import Event
+from arena.tractor.record import Record
 
 
 @dataclass
@@ -17,12 +17,14 @@ class PackedGame:
     summary: Summary
     record: bytes
     logs: dict[int, bytes]
+    deals: list[DealResult]
 
 
 def pack(game: PlayedGame) -> PackedGame:
     fields = {**vars(game.record), "events": list(map(_shorten, game.record.events))}
     logs = {seat: zlib.compress(log) for seat, log in enumerate(game.logs) if log}
-    return PackedGame(game.summary, zlib.compress(json.dumps(fields, separators=(",", ":")).encode()), logs)
+    record = zlib.compress(json.dumps(fields, separators=(",", ":")).encode())
+    return PackedGame(game.summary, record, logs, game.deals)
 
 
 def unpack_record(packed: bytes) -> Record:
@@ -39,7 +41,7 @@ def _shorten(event: Event) -> object:
     return event
 
 
-def _restore(stored: str | list[int] | dict[str, Any]) -> Event:
+def _restore(stored: str | list[int] | Event) -> Event:
     if isinstance(stored, str):
         cards = [stored[start : start + 2] for start in range(1, len(stored), 2)]
         return {"type": "play", "seat": int(stored[0]), "cards": cards}

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from random import Random
     from typing import Any
 
-    Message = dict[str, Any]
+    from arena.tractor.requests import Reply, Request
 
 
 class Bot:
@@ -39,10 +39,10 @@ class Bot:
         """Lead if `view.trick` is empty, else follow."""
         return view.options[0]
 
-    def start(self, request: Message) -> None:
+    def start(self, request: dict[str, Any]) -> None:
         """A game begins, with this request. One bot plays many: reset whatever you keep between moves."""
 
-    def observe(self, event: Message) -> None:
+    def observe(self, event: dict[str, Any]) -> None:
         """Called with each of the protocol's events, before the decision that follows it."""
 
     def note(self, text: object) -> None:
@@ -56,22 +56,26 @@ class Bot:
         """
         serve(self._reply, requests)
 
-    def _reply(self, request: Message) -> Message:
-        kind, self.__note = request["type"], None
-        if kind == "start":
+    def _reply(self, request: Request) -> Reply:
+        self.__note = None
+        if request["type"] == "start":
             self.__memory = Memory(Rules.from_dict(request["rules"]))
             self.rng = _seeded(request["seed"])
-            self.start(request)
+            # The hooks take plain dicts: an override may read any field without testing the `type`.
+            self.start(request)  # type: ignore[arg-type]
         if self.__memory is None:
             raise ValueError("the first request must be `start`: give all the lines of `arena transcript`")
         for event in request["events"]:
             self.__memory.record(event)
-            self.observe(event)
+            self.observe(event)  # type: ignore[arg-type]
         cards = request["options"][0]
-        if kind in ("declare", "bury", "play"):
+        if request["type"] in ("declare", "bury", "play"):
+            kind = request["type"]
             cards = _as_cards(getattr(self, kind)(View(request, self.__memory)), kind)
-        reply = {"id": request["id"], "cards": cards}
-        return reply | {"note": self.__note} if self.__note else reply
+        reply: Reply = {"id": request["id"], "cards": cards}
+        if self.__note:
+            reply["note"] = self.__note
+        return reply
 
 
 def _seeded(seed: int) -> Random:

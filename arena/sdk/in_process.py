@@ -5,6 +5,7 @@ from __future__ import annotations
 from arena.sdk.bot import Bot
 from arena.tractor import CLASSIC, Game, IllegalMove, Rules
 from arena.tractor.cards import spell
+from arena.tractor.game import events_of
 from arena.tractor.limits import (
     DEFAULT_BANK,
     DEFAULT_MOVE_TIME,
@@ -12,15 +13,15 @@ from arena.tractor.limits import (
     LONGEST_NOTE,
     milliseconds,
 )
+from arena.tractor.notes import add_notes
 from arena.tractor.seeds import bot_seeds, pair_seed
 from arena.tractor.view import Requests
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any
 
-    Message = dict[str, Any]
+    from arena.tractor.requests import Reply, Request
 
 
 def play_game(
@@ -62,13 +63,11 @@ def play_game(
             notes[event_index] = reply["note"][:LONGEST_NOTE]
     for seat, bot in enumerate(bots):
         _ask(bot, requests.end(seat, move_ms))
-    # Only now: until the last request, a note in the events would reach the other bots.
-    for index, note in notes.items():
-        game.events[index]["note"] = note
+    add_notes(events_of(game), notes)
     return game
 
 
-def _ask(bot: Bot, request: Message) -> Message:
+def _ask(bot: Bot, request: Request) -> Reply:
     import json
 
     # Through JSON, so that a bot gets the very types that a pipe gives it, and shares nothing with the game.

@@ -11,9 +11,10 @@ from arena.tractor.cards import HAND_SIZE, Cards, pairs_in
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Any, TypeVar
+    from typing import TypeVar
 
-    Event = dict[str, Any]
+    from arena.tractor.events import Event
+
     T = TypeVar("T")
 
 Trick = tuple[tuple[int, Cards], ...]

@@ -9,14 +9,13 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
-    from typing import Any
 
-    Message = dict[str, Any]
+    from arena.tractor.requests import Reply, Request
 
 _STDOUT, _STDERR = 1, 2
 
 
-def serve(reply_to: Callable[[Message], Message], lines: Iterable[str] | None) -> None:
+def serve(reply_to: Callable[[Request], Reply], lines: Iterable[str] | None) -> None:
     import json
 
     if lines is None and sys.stdin.isatty():

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from random import Random
     from typing import Any
 
+    from arena.tractor.requests import DecisionRequest
+
 
 class View:
     """The request, the bookkeeping and the rules. A view never changes, so it may be kept.
@@ -23,29 +25,34 @@ class View:
     Cards are tuples of strings. Suits are C, D, H, S, and T for trumps.
     """
 
-    def __init__(self, request: dict[str, Any], memory: Memory) -> None:
-        self.request = request
+    def __init__(self, request: DecisionRequest, memory: Memory) -> None:
+        # Plain for users, whose code may read any field without first testing the `type`.
+        self.request: dict[str, Any] = request  # type: ignore[assignment]
         self.rules = memory.rules
         self.phase: str = request["type"]
         self.seat: int = request["seat"]
         self.partner = (self.seat + 2) % 4
         self.starter: int | None = request["starter"]
         self.attacking = self.starter is not None and self.starter % 2 != self.seat % 2
-        self.levels: tuple[int, int] = tuple(request["levels"])
+        self.levels: tuple[int, int] = (request["levels"][0], request["levels"][1])
         self.time_ms: int = request["time_ms"]
         self.hand: Cards = tuple(request["hand"])
         self.options: list[Cards] = list(map(tuple, request["options"]))
         self.more: bool = request["more"]
 
-        declaring = self.phase == "declare"
-        standing = request["standing"] if declaring else None
-        self.standing: tuple[int, Cards] | None = standing and (standing["seat"], tuple(standing["cards"]))
-        self.drawn: int = request["drawn"] if declaring else ALL_DRAWN
-        self.trump = self._trump_so_far() if declaring else _read_trump(request["trump"])
-        self.talon: Cards = tuple(request["talon"]) if self.phase == "bury" else ()
-        self.points: int = request["points"] if self.phase == "play" else 0
-        plays = request["trick"] if self.phase == "play" else ()
+        self.standing: tuple[int, Cards] | None = None
+        self.drawn = ALL_DRAWN
+        self.talon: Cards = tuple(request["talon"]) if request["type"] == "bury" else ()
+        self.points = request["points"] if request["type"] == "play" else 0
+        plays = request["trick"] if request["type"] == "play" else ()
         self.trick: Trick = tuple([(play["seat"], tuple(play["cards"])) for play in plays])
+        if request["type"] == "declare":
+            if standing := request["standing"]:
+                self.standing = standing["seat"], tuple(standing["cards"])
+            self.drawn = request["drawn"]
+            self.trump = self._trump_so_far(request["rank"])
+        else:
+            self.trump = Trump(request["trump"]["rank"], request["trump"]["suit"])
 
         self.buried = memory.buried
         self.tricks = memory.tricks
@@ -129,9 +136,8 @@ class View:
             raise ValueError("there is no position until the cards are drawn: ask in bury() or play()")
         return self.starter
 
-    def _trump_so_far(self) -> Trump:
+    def _trump_so_far(self, rank: str) -> Trump:
         """What the standing declaration would make trumps; the rank alone if there is none."""
-        rank = self.request["rank"]
         return declared_trump(self.standing[1], rank, self.rules) if self.standing else Trump(rank, None)
 
     def _sizes_before_play(self) -> tuple[int, ...]:
@@ -139,7 +145,3 @@ class View:
         if self.phase == "bury":
             sizes[self.seat] += TALON_SIZE
         return tuple(sizes)
-
-
-def _read_trump(fields: dict[str, Any]) -> Trump:
-    return Trump(fields["rank"], fields["suit"])

@@ -13,9 +13,8 @@ from arena.tractor.trump import Trump
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
-    from typing import Any
 
-    Event = dict[str, Any]
+    from arena.tractor.events import Event, PlayEvent
 
 
 class Deal:
@@ -61,12 +60,12 @@ class Deal:
             self.buried, self.hands[seat] = cards, rest
             events.append({"type": "bury", "seat": seat, "cards": cards})
             return
-        event: Event = {"type": "play", "seat": seat, "cards": cards}
+        event: PlayEvent = {"type": "play", "seat": seat, "cards": cards}
         events.append(event)
         if not self.trick and lead.shape == "throw":
             part = lead.failing_part(self.hands[:seat] + self.hands[seat + 1 :])
             if part:
-                event.update(self._fail_throw(cards, part))
+                self._fail_throw(event, part)
                 cards, rest, lead = part, without(self.hands[seat], part), Lead(part, self.trump, self.rules)
         self.hands[seat] = rest
         self.lay(cards, lead)
@@ -85,12 +84,12 @@ class Deal:
         self.turn = (seat + 1) % 4
         self._duty = Duty(self.hands[self.turn], lead) if len(self.trick) < 4 else None
 
-    def _fail_throw(self, attempt: Cards, part: Cards) -> Event:
-        withdrawn = without(attempt, part)
+    def _fail_throw(self, event: PlayEvent, part: Cards) -> None:
+        withdrawn = without(event["cards"], part)
         penalty = throw_penalty(len(withdrawn), self.rules)
         change = -penalty if self._attacks(self.turn) else penalty
         self.points += change
-        return {"cards": part, "withdrawn": withdrawn, "penalty": change}
+        event.update({"cards": part, "withdrawn": withdrawn, "penalty": change})
 
     def _close_trick(self, lead: Lead) -> None:
         attackers_won = self._attacks(self._winner)

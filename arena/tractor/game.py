@@ -28,9 +28,9 @@ from arena.tractor.trump import Trump
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Self, TypeVar
+    from typing import Any, Self, TypeVar
 
-    from arena.tractor.deal import Event
+    from arena.tractor.events import Event
 
     T = TypeVar("T")
 
@@ -58,7 +58,7 @@ class Game:
         self.format = format
         self.levels = levels
         self.starter = starter
-        self.events: list[Event] = []
+        self._events: list[Event] = []
         self.winner: int | None = None
         self.reason: str | None = None
         self._number = 1
@@ -95,6 +95,11 @@ class Game:
                 deal.lay(trump.sort(cards), lead)
         game.phase, game.turn = "play" if buried else "bury", deal.turn
         return game
+
+    @property
+    def events(self) -> list[dict[str, Any]]:
+        # Plain for users, whose code may read any field without first testing the `type`.
+        return self._events  # type: ignore[return-value]
 
     @property
     def trump(self) -> Trump | None:
@@ -135,15 +140,15 @@ class Game:
         if deal is None:
             self._declare(tuple(cards))
             return
-        deal.apply(cards, self.events)
+        deal.apply(cards, self._events)
         self.phase, self.turn = "play", deal.turn
         if deal.bonus is not None:
-            self._score(deal)
+            self._score(deal, deal.bonus)
 
     def copy(self) -> Self:
         """A game that goes on independently of this one."""
         twin = _shallow_copy(self)
-        twin.events = self.events.copy()
+        twin._events = self._events.copy()
         if self._deal:
             twin._deal = _shallow_copy(self._deal)
             twin._deal.hands = self._deal.hands.copy()
@@ -168,7 +173,7 @@ class Game:
         first = self.starter or 0
         drawing = Drawing(self._deck(), rank_of_level(self.levels[first % 2]), first, self.rules)
         self._drawing, self._deal = drawing, None
-        self.events.append(
+        self._events.append(
             {
                 "type": "deal",
                 "number": self._number,
@@ -185,7 +190,7 @@ class Game:
         drawn = self._drawing.drawn
         self._drawing.declare(self.turn, cards)
         if cards:
-            self.events.append({"type": "declare", "seat": self.turn, "cards": cards, "drawn": drawn})
+            self._events.append({"type": "declare", "seat": self.turn, "cards": cards, "drawn": drawn})
         self._go_on_drawing()
 
     def _go_on_drawing(self) -> None:
@@ -208,17 +213,17 @@ class Game:
         hands[starter] += self._drawing.talon
         self._deal = Deal(hands, trump, starter, self.rules)
         self.phase, self.turn, self.starter = "bury", starter, starter
-        self.events.append(
+        self._events.append(
             {"type": "trump", "rank": trump.rank, "suit": trump.suit, "starter": starter, "exposed": exposed}
         )
 
-    def _score(self, deal: Deal) -> None:
+    def _score(self, deal: Deal, bonus: int) -> None:
         self.levels, self.starter = settle(self.levels, deal.starter, self.points, self.rules)
-        self.events.append(
+        self._events.append(
             {
                 "type": "score",
                 "talon": deal.buried,
-                "bonus": deal.bonus,
+                "bonus": bonus,
                 "points": self.points,
                 "levels": self.levels,
                 "starter": self.starter,
@@ -238,6 +243,11 @@ class Game:
 
     def _end(self, winner: int | None, reason: str) -> None:
         self.phase, self.winner, self.reason = "end", winner, reason
+
+
+def events_of(game: Game) -> list[Event]:
+    """The very list that is `game.events`, typed for the arena's own code."""
+    return game._events
 
 
 def _shallow_copy(original: T) -> T:

@@ -1,9 +1,8 @@
 """A game as it is kept."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
-Event = dict[str, Any]
+from arena.tractor.events import Event
 
 BEFORE_ANY_DECISION = -1
 

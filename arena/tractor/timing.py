@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from arena.tractor.limits import DEFAULT_BANK, DEFAULT_MOVE_TIME, DEFAULT_START_TIME, milliseconds
-from arena.tractor.view import Request, Requests
+from arena.tractor.requests import StartRequest
+from arena.tractor.view import Requests
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,6 @@ class Clock:
     start: float = DEFAULT_START_TIME
 
 
-def start_request(requests: Requests, seat: int, seed: int, clock: Clock, allowed: float) -> Request:
+def start_request(requests: Requests, seat: int, seed: int, clock: Clock, allowed: float) -> StartRequest:
     """`allowed` is the time for this reply, which depends on whether the process is new."""
     return requests.start(seat, seed, *map(milliseconds, (clock.move, clock.bank, allowed)))

@@ -10,28 +10,33 @@ from arena.tractor.game import Game
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Any
 
-    from arena.tractor.deal import Event
-
-    Request = dict[str, Any]
+    from arena.tractor.events import Event, TrumpFields
+    from arena.tractor.requests import DecisionRequest, EndRequest, StartRequest
 
 PROTOCOL_VERSION = 1
 
 _FOR_ALL = frozenset({"declare", "trump", "play", "trick", "score"})
-_FOR_ITS_SEAT = frozenset({"bury", "fault"})
-_DEAL_FIELDS = ("type", "number", "rank", "starter", "levels")
 
 
 def seen_by(seat: int, events: Iterable[Event]) -> list[Event]:
     """A game's events as one seat saw them. Notes are never among a game's events: records add them."""
     seen = []
     for event in events:
-        kind = event["type"]
-        if kind in _FOR_ALL or (kind in _FOR_ITS_SEAT and event["seat"] == seat):
+        if event["type"] in _FOR_ALL:
             seen.append(event)
-        elif kind == "deal":
-            seen.append({field: event[field] for field in _DEAL_FIELDS})
+        elif event["type"] == "deal":
+            seen.append(
+                {
+                    "type": "deal",
+                    "number": event["number"],
+                    "rank": event["rank"],
+                    "starter": event["starter"],
+                    "levels": event["levels"],
+                }
+            )
+        elif event["type"] in ("bury", "fault") and event["seat"] == seat:
+            seen.append(event)
     return seen
 
 
@@ -43,7 +48,7 @@ class Requests:
         self._ids = [0, 0, 0, 0]
         self._told = [0, 0, 0, 0]
 
-    def start(self, seat: int, seed: int, move_ms: int, bank_ms: int, time_ms: int) -> Request:
+    def start(self, seat: int, seed: int, move_ms: int, bank_ms: int, time_ms: int) -> StartRequest:
         game = self._game
         self._ids[seat] = 1
         return {
@@ -61,40 +66,84 @@ class Requests:
             "time_ms": time_ms,
         }
 
-    def decision(self, time_ms: int) -> Request:
+    def decision(self, time_ms: int) -> DecisionRequest:
         """For the seat on turn."""
         game = self._game
         seat, deal = game.turn, game._deal
-        request = self._next(seat, game.phase)
-        request["hand"] = game.hand(seat)
+        number, news = self._next(seat)
         if deal is None:
             drawing = game._drawing
             standing = drawing.standing
-            request["drawn"] = drawing.drawn
-            request["rank"] = drawing.rank
-            request["standing"] = standing and {"seat": standing[0], "cards": standing[1]}
-        else:
-            request["trump"] = {"rank": deal.trump.rank, "suit": deal.trump.suit}
-            if deal.buried:
-                request["points"] = deal.points
-                request["trick"] = [{"seat": player, "cards": cards} for player, cards in deal.trick]
-            else:
-                request["talon"] = game._drawing.talon
-        request["starter"] = game.starter
-        request["levels"] = game.levels
-        request["options"], request["more"] = game._options()
-        request["time_ms"] = time_ms
-        return request
+            return {
+                "id": number,
+                "type": "declare",
+                "seat": seat,
+                "events": news,
+                "hand": drawing.hand(seat),
+                "drawn": drawing.drawn,
+                "rank": drawing.rank,
+                "standing": {"seat": standing[0], "cards": standing[1]} if standing else None,
+                "starter": game.starter,
+                "levels": game.levels,
+                "options": drawing.options(seat),
+                "more": False,
+                "time_ms": time_ms,
+            }
+        trump: TrumpFields = {"rank": deal.trump.rank, "suit": deal.trump.suit}
+        options, more = deal.options()
+        if deal.buried:
+            return {
+                "id": number,
+                "type": "play",
+                "seat": seat,
+                "events": news,
+                "hand": deal.hands[seat],
+                "trump": trump,
+                "points": deal.points,
+                "trick": [{"seat": player, "cards": cards} for player, cards in deal.trick],
+                "starter": deal.starter,
+                "levels": game.levels,
+                "options": options,
+                "more": more,
+                "time_ms": time_ms,
+            }
+        return {
+            "id": number,
+            "type": "bury",
+            "seat": seat,
+            "events": news,
+            "hand": deal.hands[seat],
+            "trump": trump,
+            "talon": game._drawing.talon,
+            "starter": deal.starter,
+            "levels": game.levels,
+            "options": options,
+            "more": more,
+            "time_ms": time_ms,
+        }
 
-    def end(self, seat: int, time_ms: int, forfeiter: int | None = None) -> Request:
+    def end(self, seat: int, time_ms: int, forfeiter: int | None = None) -> EndRequest:
         game = self._game
         winner, reason = (game.winner, game.reason) if forfeiter is None else (1 - forfeiter % 2, "forfeit")
-        result = {"winner": winner, "levels": game.levels, "reason": reason}
-        return {**self._next(seat, "end"), **result, "options": [()], "more": False, "time_ms": time_ms}
+        assert reason is not None
+        number, news = self._next(seat)
+        return {
+            "id": number,
+            "type": "end",
+            "seat": seat,
+            "events": news,
+            "winner": winner,
+            "levels": game.levels,
+            "reason": reason,
+            "options": [()],
+            "more": False,
+            "time_ms": time_ms,
+        }
 
-    def _next(self, seat: int, kind: str) -> Request:
-        events = self._game.events
+    def _next(self, seat: int) -> tuple[int, list[Event]]:
+        """The id of the seat's next request, and what it has seen since the last."""
+        events = self._game._events
         news = seen_by(seat, events[self._told[seat] :])
         self._told[seat] = len(events)
         self._ids[seat] += 1
-        return {"id": self._ids[seat], "type": kind, "seat": seat, "events": news}
+        return self._ids[seat], news

@@ -9,7 +9,7 @@ CHUNK = 1 << 16
 
 
 class Pipes:
-    """Takes two non-blocking descriptors. `unsent` did not fit yet; `hung_up` says what the bot has closed."""
+    """Takes two non-blocking descriptors. `unsent` did not fit yet; `hung_up` says what the bot closed."""
 
     def __init__(self, stdin: int, stdout: int) -> None:
         self._stdin = stdin

@@ -11,7 +11,7 @@ from arena.report.page.assets import document
 from arena.report.page.choice import Choice, choose
 from arena.report.page.overview import overview
 from arena.report.page.publishing import Publisher
-from arena.report.page.replays import replay
+from arena.report.page.replays import replay_data
 from arena.report.page.rulebook import rulebook
 from arena.results.reader import Results
 from arena.results.standings import read_standings
@@ -52,7 +52,7 @@ def _replay_elements(choice: Choice, results: Results, publisher: Publisher) -> 
     size = 0
     for games in choice.pairs:
         pair = [
-            _data_element(f"game-{game.number}", replay(game, results.record(game.number).events, publisher))
+            _data_element(f"game-{game.number}", replay_data(game, results.record(game.number), publisher))
             for game in games
         ]
         size += sum(map(len, pair))

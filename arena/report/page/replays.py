@@ -1,72 +1,57 @@
 """A game as the steps of its replay: the recorded events, with whatever takes a rule to work out added."""
 
-from typing import Any
-
 from arena.referee.figures import deal_worth
 from arena.report.page.publishing import Publisher
 from arena.results.reader import StoredGame
-from arena.tractor import Trump, points, shape
+from arena.tractor import points, shape
 from arena.tractor.drawing import ALL_DRAWN, cards_drawn
-from arena.tractor.record import Event
+from arena.tractor.events import Event
+from arena.tractor.record import Record
+from arena.tractor.replay import Position, replay
 from arena.tractor.view import seen_by
 
 SEATS = range(4)
 
 
-def replay(game: StoredGame, events: list[Event], publisher: Publisher) -> dict[str, Any]:
+def replay_data(game: StoredGame, record: Record, publisher: Publisher) -> dict[str, object]:
     """`deals` holds a list of steps for each deal; a redeal stays in the list of the deal that it repeats."""
-    deals: dict[int, list[Event]] = {}
-    annotator = _Annotator()
+    deals: list[list[dict[str, object]]] = []
     # An event that a seat sees whole comes back itself. A `deal` does not: its hands and talon are hidden.
-    seen = [set(map(id, seen_by(seat, events))) for seat in SEATS]
+    seen = [set(map(id, seen_by(seat, record.events))) for seat in SEATS]
     seen_by_all = set.intersection(*seen)
-    for event in events:
+    for position, event in replay(record):
         if event["type"] == "deal":
-            steps = deals.setdefault(event["number"], [])
-            if steps:
-                steps.append({"type": "redeal", "held": _held(ALL_DRAWN, 0)})
-        step = event | annotator.additions(event)
+            if position.is_redeal(event):
+                deals[-1].append({"type": "redeal", "held": _held(ALL_DRAWN, 0)})
+            else:
+                deals.append([])
+        step = {**event, **_additions(position, event)}
         if id(event) not in seen_by_all:
             step["hidden_from"] = [seat for seat in SEATS if id(event) not in seen[seat]]
         for key in ("note", "detail"):
-            if key in step:
-                step[key] = publisher.text(step[key])
-        steps.append(step)
+            if isinstance(text := step.get(key), str):
+                step[key] = publisher.text(text)
+        deals[-1].append(step)
     if forfeit := game.summary.forfeit:
-        steps.append({"type": "forfeit", **forfeit._asdict(), "detail": publisher.text(forfeit.detail)})
+        deals[-1].append({"type": "forfeit", **forfeit._asdict(), "detail": publisher.text(forfeit.detail)})
     commands = {
         seat: publisher.reproduce_command(game.number, seat, game.bots[seat])
         for seat in game.summary.first_fault
     }
-    return {"deals": list(deals.values()), "reproduce": commands}
+    return {"deals": deals, "reproduce": commands}
 
 
-class _Annotator:
-    def __init__(self) -> None:
-        self._deal: Event = {}
-        self._trump = Trump(None, None)
-        self._starter = 0
-        self._trick: list[str] = []
-
-    def additions(self, event: Event) -> Event:
-        match event["type"]:
-            case "deal":
-                self._deal = event
-            case "declare":
-                return {"held": _held(event["drawn"], self._deal["starter"] or 0)}
-            case "trump":
-                self._trump, self._starter = Trump(event["rank"], event["suit"]), event["starter"]
-            case "play":
-                is_lead = not self._trick
-                self._trick += event["cards"]
-                if is_lead:
-                    return {"shape": shape(event["cards"], self._trump)}
-            case "trick":
-                cards, self._trick = self._trick, []
-                return {"taken": points(cards)}
-            case "score":
-                return {"worth": deal_worth(self._starter, self._deal["levels"], event)}
-        return {}
+def _additions(position: Position, event: Event) -> dict[str, object]:
+    match event["type"]:
+        case "declare":
+            return {"held": _held(event["drawn"], position.first_drawer)}
+        case "play" if not position.trick:
+            return {"shape": shape(event["cards"], position.trump)}
+        case "trick":
+            return {"taken": points(position.cards_in_trick())}
+        case "score":
+            return {"worth": deal_worth(position, event)}
+    return {}
 
 
 def _held(drawn: int, first: int) -> list[int]:

@@ -1,6 +1,6 @@
 """A stored game, trick by trick."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from rich.text import Text
@@ -14,8 +14,10 @@ from arena.report.terminal.narrator import Narrator
 from arena.results.reader import StoredGame
 from arena.results.settings import Settings
 from arena.text import counted, printable, shorten
-from arena.tractor.cards import Cards, without
-from arena.tractor.record import Event
+from arena.tractor import Trump
+from arena.tractor.events import Event
+from arena.tractor.record import Record
+from arena.tractor.replay import Position, replay
 from arena.tractor.view import seen_by
 
 _LONGEST_NAME = 24
@@ -37,9 +39,8 @@ class Replay:
         self._teams = team_labels(names)
         self._narrator = Narrator([f"{seat} {name}" for seat, name in enumerate(names)], self._teams, width)
 
-    def lines(self, events: Sequence[Event], only_deal: int | None) -> Iterator[Text]:
-        deals = _split(events)
-        last = deals[-1][0]["number"]
+    def lines(self, record: Record, only_deal: int | None) -> Iterator[Text]:
+        last = max(event["number"] for event in record.events if event["type"] == "deal")
         if only_deal and only_deal > last:
             raise ArenaError(
                 f"game {self._game.number} has {counted(last, 'deal')}: choose --deal up to {last}"
@@ -49,48 +50,44 @@ class Replay:
         yield Text(f"Under the {printable(describe_rules(self._rules))}.")
         if self._viewer is not None:
             yield Text(f"Only what seat {self._viewer} knew is shown.")
-        for deal in deals:
-            if only_deal in (None, deal[0]["number"]):
-                yield from self._deal(deal, thrown_in=deal is not deals[-1] and deal[-1]["type"] != "score")
+        for position, event in replay(record):
+            if only_deal in (None, event["number"] if event["type"] == "deal" else position.number):
+                for seen in self._visible(event):
+                    yield from self._step(position, seen)
         if only_deal in (None, last):
+            # A seat has not seen all of its cards if the game was forfeited during the drawing.
+            if position.drawing and self._viewer is None:
+                yield from self._hands(position, position.trump)
             yield from self._ending()
 
-    def _deal(self, events: Sequence[Event], *, thrown_in: bool) -> Iterator[Text]:
-        narrator, dealt = self._narrator, events[0]
-        hands = {seat: tuple(hand) for seat, hand in enumerate(dealt["hands"]) if self._knows(seat)}
-        for event in self._visible(events):
-            kind, seat = event["type"], event.get("seat", -1)
-            yield from narrator.tell(event)
-            if kind == "trump":
-                yield from self._hands(hands)
-                if (starter := event["starter"]) in hands:
-                    hands[starter] += tuple(dealt["talon"])
-                    talon = cards_text(dealt["talon"], narrator.trump)
-                    yield Text.assemble(narrator.label(starter), "takes  ", talon)
-            elif kind in ("bury", "play") and seat in hands:
-                hands[seat] = without(hands[seat], event["cards"])
-            elif kind == "trick" and self._viewer is not None and hands[self._viewer]:
-                yield from hand_lines(
-                    Text("  In hand: ", "dim"), hands[self._viewer], narrator.trump, self._width
-                )
-            elif kind == "fault":
-                yield self._reproduce(seat)
-        # A seat has not seen all of its cards if the game was forfeited during the drawing.
-        if thrown_in or (self._viewer is None and not any(event["type"] == "trump" for event in events)):
-            yield from self._hands(hands)
+    def _step(self, position: Position, event: Event) -> Iterator[Text]:
+        if event["type"] == "deal" and position.is_redeal(event):
+            yield from self._hands(position, position.trump)
+        yield from self._narrator.tell(position, event)
+        if event["type"] == "trump":
+            trump = Trump(event["rank"], event["suit"])
+            yield from self._hands(position, trump)
+            if self._knows(event["starter"]):
+                talon = cards_text(position.talon, trump)
+                yield Text.assemble(self._narrator.label(event["starter"]), "takes  ", talon)
+        elif event["type"] == "trick" and self._viewer is not None and (hand := position.hand(self._viewer)):
+            yield from hand_lines(Text("  In hand: ", "dim"), hand, position.trump, self._width)
+        elif event["type"] == "fault":
+            yield self._reproduce(event["seat"])
 
-    def _visible(self, events: Sequence[Event]) -> Sequence[Event]:
+    def _visible(self, event: Event) -> list[Event]:
+        """The event as far as the viewer saw it, if at all. A note is its writer's alone."""
         if self._viewer is None:
-            return events
-        return [
-            {key: value for key, value in event.items() if key != "note" or event["seat"] == self._viewer}
-            for event in seen_by(self._viewer, events)
-        ]
+            return [event]
+        if event["type"] in ("declare", "bury", "play") and event["seat"] != self._viewer:
+            event = event.copy()
+            event.pop("note", None)
+        return seen_by(self._viewer, [event])
 
-    def _hands(self, hands: dict[int, Cards]) -> Iterator[Text]:
-        for seat, hand in hands.items():
+    def _hands(self, position: Position, trump: Trump) -> Iterator[Text]:
+        for seat in filter(self._knows, range(4)):
             label = Text.assemble(self._narrator.label(seat), "holds  ")
-            yield from hand_lines(label, hand, self._narrator.trump, self._width)
+            yield from hand_lines(label, position.hand(seat), trump, self._width)
 
     def _ending(self) -> Iterator[Text]:
         summary = self._game.summary
@@ -108,13 +105,3 @@ class Replay:
 
     def _knows(self, seat: int) -> bool:
         return self._viewer in (None, seat)
-
-
-def _split(events: Sequence[Event]) -> list[list[Event]]:
-    """One list for each deal, and for each redeal."""
-    deals: list[list[Event]] = []
-    for event in events:
-        if event["type"] == "deal":
-            deals.append([])
-        deals[-1].append(event)
-    return deals
