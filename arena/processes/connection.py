@@ -42,11 +42,14 @@ class Connection:
             if output := self.process.pipes.exchange(line, _QUICK_MS):
                 self.reader.feed(output)
             reply = self.reader.take(request_id)
+            # Comparisons, because `min` is slow enough to show in the cost of a decision.
             spent = perf_counter() - began
+            if spent > _QUICK_SECONDS:
+                spent = _QUICK_SECONDS
             if reply is not None and allowed > 0:
-                self.spent = min(spent, _QUICK_SECONDS, allowed)
+                self.spent = spent if spent < allowed else allowed
             else:
-                reply = await self._wait(request_id, allowed, min(spent, _QUICK_SECONDS))
+                reply = await self._wait(request_id, allowed, spent)
         finally:
             self.on_turn = False
             self.total_spent += self.spent

@@ -89,8 +89,8 @@ class ReplyReader:
         if self._skipping_long_line:
             _, line_end, chunk = chunk.partition(b"\n")
             self._skipping_long_line = not line_end
-        *lines, self._unfinished = (self._unfinished + chunk).split(b"\n")
-        self._lines.extend(lines)
+        self._lines += (self._unfinished + chunk).split(b"\n")
+        self._unfinished = self._lines.pop()
         if len(self._unfinished) > LONGEST_LINE:
             self._lines.append(self._unfinished)
             self._unfinished, self._skipping_long_line = b"", True

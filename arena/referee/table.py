@@ -79,12 +79,14 @@ class _Table:
 
     async def _decide_all(self) -> None:
         game, move_time = self.game, self.clock.move
-        banks = [self.clock.bank] * 4
+        # By seat, the time for a move and what is left of the bank. It seldom changes.
+        allowances = [move_time + self.clock.bank] * 4
+        allowances_ms = list(map(milliseconds, allowances))
         decision = 0
         while not game.reason and not self.forfeit:
             seat = game.turn
-            player, allowed = self.players[seat], move_time + banks[seat]
-            request = self.requests.decision(milliseconds(allowed))
+            player, allowed = self.players[seat], allowances[seat]
+            request = self.requests.decision(allowances_ms[seat])
             try:
                 self._apply(await player.answer(request, allowed), decision)
             except Fault as fault:
@@ -94,21 +96,22 @@ class _Table:
             figures.moves += 1
             figures.seconds += player.spent
             if player.spent > move_time:
-                banks[seat] = max(0.0, allowed - player.spent)
+                allowances[seat] = move_time + max(0.0, allowed - player.spent)
+                allowances_ms[seat] = milliseconds(allowances[seat])
             decision += 1
             if decision % _DECISIONS_BETWEEN_CHECKPOINTS == 0:
                 await trio.lowlevel.checkpoint()
 
     def _apply(self, reply: Reply, decision: int) -> None:
-        game = self.game
+        game, cards = self.game, reply.cards
         event_index, declaring = len(self.record.events), game.phase == "declare"
         try:
-            game.apply(reply.cards)
+            game.apply(cards)
         except IllegalMove as refusal:
-            raise illegal_reply(reply.cards, str(refusal)) from None
-        if declaring and reply.cards:
+            raise illegal_reply(cards, str(refusal)) from None
+        if declaring and cards:
             self.record.decided_at.append(decision)
-        if reply.note and reply.cards:
+        if reply.note and cards:
             self.notes[event_index] = reply.note[:LONGEST_NOTE]
 
     def _penalise(self, seat: int, fault: Fault, occasion: str, decision: int) -> bool:

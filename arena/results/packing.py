@@ -35,7 +35,7 @@ def unpack_record(packed: bytes) -> Record:
 def _shorten(event: Event) -> object:
     if len(event) == 3:
         if event["type"] == "play":
-            return f"{event['seat']}{''.join(event['cards'])}"
+            return "0123"[event["seat"]] + "".join(event["cards"])
         if event["type"] == "trick":
             return event["winner"], event["points"]
     return event
