@@ -70,5 +70,18 @@ def play(game, *moves):
     return game
 
 
+def random_move(game, rng):
+    hand = game.hand(game.turn)
+    if game.phase == "declare" and rng.random() < 0.93:
+        return ()
+    if game.phase == "bury":
+        return rng.sample(hand, 8)
+    if game.phase == "play" and not game.trick and rng.random() < 0.4:
+        suit = game.trump.in_suit(hand, game.trump.suit_of(rng.choice(hand)))
+        size = rng.randint(1, len(suit))
+        return suit[-size:] if rng.random() < 0.5 else rng.sample(suit, size)
+    return rng.choice(game.options())
+
+
 def last(game, kind):
     return next(event for event in reversed(game.events) if event["type"] == kind)

@@ -8,7 +8,7 @@ from itertools import combinations, product
 
 import naive_rules as naive
 import pytest
-from card_table import CLUBS_7, cards
+from card_table import CLUBS_7, cards, random_move
 from pydantic import TypeAdapter
 
 from arena.judge.samples import sample_positions
@@ -43,19 +43,6 @@ RULE_SETS = [
     for index, switches in enumerate(product((False, True), repeat=4))
 ]
 over_rule_sets = pytest.mark.parametrize("rules", RULE_SETS, ids=lambda rules: rules.name)
-
-
-def random_move(game, rng):
-    hand = game.hand(game.turn)
-    if game.phase == "declare" and rng.random() < 0.93:
-        return ()
-    if game.phase == "bury":
-        return rng.sample(hand, 8)
-    if game.phase == "play" and not game.trick and rng.random() < 0.4:
-        suit = game.trump.in_suit(hand, game.trump.suit_of(rng.choice(hand)))
-        size = rng.randint(1, len(suit))
-        return suit[-size:] if rng.random() < 0.5 else rng.sample(suit, size)
-    return rng.choice(game.options())
 
 
 def check_options(game, request):
