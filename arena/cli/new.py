@@ -44,7 +44,7 @@ def _language(typed: str) -> str:
     language = _ALIASES.get(typed.lower(), typed.lower())
     if language not in TEMPLATE_LANGUAGES:
         raise ArenaError(
-            f"there is no template for {printable(typed)}; choose --lang from {', '.join(TEMPLATE_LANGUAGES)}, "
-            "or see protocol.md for any other language"
+            f"there is no template for {printable(typed)}; choose --lang from "
+            f"{', '.join(TEMPLATE_LANGUAGES)}, or see protocol.md for any other language"
         )
     return language

@@ -47,7 +47,8 @@ def check_schema(database: sqlite3.Connection, path: Path) -> None:
     found = database.execute("PRAGMA user_version").fetchone()[0]
     if found > SCHEMA_VERSION:
         raise ArenaError(
-            f"{path} has the newer format {found}, and this arena reads {SCHEMA_VERSION}: upgrade tractor-arena"
+            f"{path} has the newer format {found}, and this arena reads {SCHEMA_VERSION}: "
+            "upgrade tractor-arena"
         )
 
 
