@@ -1,3 +1,3 @@
 """Tractor Arena. Public are `arena.tractor`, `arena.sdk` and `arena.ratings`; all else is private."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

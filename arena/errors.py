@@ -1,8 +1,15 @@
 """The one exception that reaches users."""
 
+import errno
+
 
 class ArenaError(Exception):
     """Bad usage or input. The message is one line that names the cause and the mend; the exit status is 2."""
+
+
+def lacks_room(error: OSError) -> bool:
+    """A full disk, or a limit on the size of files: the machine's trouble, and no bot's."""
+    return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def first_of(group: BaseException) -> BaseException:

@@ -1,5 +1,11 @@
 """Strangers' text (bot names, notes, logs, file names) made safe to show."""
 
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 # Controls, invisible formatting such as right-to-left overrides, lone surrogates, line separators.
 _UNSAFE_CATEGORIES = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
 
@@ -23,6 +29,10 @@ def printable_lines(text: str) -> str:
 
 def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def listed(names: Iterable[str], limit: int = 120) -> str:
+    return shorten(printable(", ".join(names)), limit)
 
 
 def counted(number: int, noun: str) -> str:

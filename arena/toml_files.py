@@ -3,10 +3,10 @@
 import codecs
 import difflib
 import re
-import tomllib
 from pathlib import Path
 from typing import Any, TypeVar
 
+import tomli
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
@@ -72,10 +72,10 @@ def _decode(data: bytes) -> str:
 
 def _parse(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        return tomli.loads(text)
     except RecursionError:
-        raise ValueError("brackets are nested too deeply") from None
-    except tomllib.TOMLDecodeError as error:
+        raise ValueError("brackets or dotted keys are nested too deeply") from None
+    except tomli.TOMLDecodeError as error:
         position = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(position[1]) - 1] if position else text.rstrip().rpartition("\n")[2]
         hint = next((f"; {hint}" for pattern, hint in _HINTS if re.search(pattern, line)), "")

@@ -10,6 +10,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
@@ -21,7 +22,7 @@ from arena.results.reader import open_results
 from arena.results.settings import Settings
 from arena.results.writer import open_writer
 from arena.runs.sitting import Sitting
-from arena.submissions.entrant import Entrant
+from arena.submissions.discovery import Field, find_each
 from benchmarks.timing import ARENA, cost_of
 
 BOTS, GAMES, MOST_BYTES = 100, 10_000, 10_000_000
@@ -43,12 +44,14 @@ def store_many(path: Path, games: Sequence[PackedGame], settings: Settings, coun
     bot = path.with_name("bot.py")
     bot.touch()
     with open_writer(path, settings) as writer, writer.transaction():
-        sitting = Sitting(writer, [Entrant(f"bot{number:03}", bot) for number in range(BOTS)])
-        sitting.admit(list(sitting.ids), [])
+        [hand_in] = find_each([str(bot)])
+        field = Field([replace(hand_in, name=f"bot{number:03}") for number in range(BOTS)])
+        sitting = Sitting(writer, field, print, {})
         pairings = list(itertools.combinations(sitting.ids.values(), 2))
-        writer.plan(
-            (pairings[index % len(pairings)] * 2, index // len(pairings)) for index in range(count // 2)
-        )
+        with sitting.admitting(list(sitting.ids)):
+            writer.plan(
+                (pairings[index % len(pairings)] * 2, index // len(pairings)) for index in range(count // 2)
+            )
         for pair in writer.pairs():
             first = rng.randrange(0, len(games), 2)
             for number, game in zip(pair.games, games[first : first + 2], strict=True):

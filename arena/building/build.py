@@ -1,97 +1,119 @@
-"""From an entrant to a command that can be started."""
+"""From a hand-in to a command that can be started."""
 
-import errno
-import shutil
 import sys
 from pathlib import Path
 
-import trio
-
 from arena.building.build_step import run_build_step
-from arena.building.cache import cached, content_key, unwritable_cache
-from arena.building.copies import copy_mended, needs_mending
+from arena.building.cache import Cache, unwritable_cache
+from arena.building.copies import copy_bot, needs_mending
 from arena.building.launching import Launcher
 from arena.building.pythons import PACKAGE, interpreter_for, sdk_folder, with_requirements
-from arena.building.recipes import Recipe, recipe_for
+from arena.building.recipes import Recipe, from_home, recipe_for
 from arena.building.toolchains import require_tool
+from arena.building.trees import copy_tree, remove_tree
+from arena.errors import lacks_room
 from arena.processes.launch import Command, Confinement, Launch
-from arena.submissions import zips
-from arena.submissions.entrant import BotUnusable, Entrant
-from arena.submissions.files import suffix
-from arena.submissions.submission import Submission, is_zip, open_submission, unwrap
+from arena.submissions.errors import BotUnusable
+from arena.submissions.hand_in import HandIn
+from arena.submissions.kinds import stem, suffix
 from arena.text import printable
 
 # -P keeps the bot's folder, which may hold a json.py, off the bridge's import path.
 _BOTZONE_BRIDGE = (sys.executable, "-P", "-m", "arena.botzone")
 
 
-async def build(entrant: Entrant, confinement: Confinement) -> Launch:
+async def build(hand_in: HandIn, confinement: Confinement, cache: Cache) -> Launch:
     """Build the bot, or find it in the cache. Raises BotUnusable, or its subclass ToolchainMissing."""
     try:
-        return await _build(await _open(entrant.path), confinement)
+        return await _build(hand_in, confinement, cache)
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        if lacks_room(error):
             raise unwritable_cache(error) from None
         raise BotUnusable(f"cannot be built: {printable(str(error))}") from None
 
 
-async def _open(path: Path) -> Submission:
-    path = unwrap(path)
-    if is_zip(path):
-        # The zip's name is kept, as a hint to the entry point.
-        archive, inner = path, path.stem.strip(".") or "bot"
-
-        async def unpack(folder: Path) -> None:
-            await trio.to_thread.run_sync(
-                zips.unpack, archive, folder / inner, trio.from_thread.check_cancelled
-            )
-
-        path = await cached("zips", await content_key({archive.name: archive}), unpack) / inner
-    return open_submission(path)
+def runs_in_place(hand_in: HandIn) -> bool:
+    """Whether it is started from the files that were handed in, as opposed to a copy."""
+    try:
+        recipe = recipe_for(hand_in)
+        return hand_in.place is not None and not recipe.build and not needs_mending(hand_in, recipe.run)
+    except (BotUnusable, OSError):
+        return False
 
 
-async def _build(submission: Submission, confinement: Confinement) -> Launch:
-    recipe = recipe_for(submission)
-    sdk = await sdk_folder()
+async def _build(hand_in: HandIn, confinement: Confinement, cache: Cache) -> Launch:
+    reading, recipe = hand_in.reading, recipe_for(hand_in)
+    top = hand_in.place
+    # An interpreter may be among the files that are yet to be unpacked.
+    if (not recipe.build and not runs_in_place(hand_in)) or (top is None and reading.manifest.python):
+        top = _private_top(hand_in, cache)
+        await copy_bot(hand_in, top, mend=needs_mending(hand_in, recipe.run))
+    sdk = sdk_folder(cache)
     shown = (sdk, PACKAGE, *require_tool(sys.executable).runtime)
-    launcher = Launcher(submission, confinement, interpreter_for(submission), sdk, shown)
-    launcher = await with_requirements(launcher)
-    folder, own = submission.folder, submission.path
-    if recipe.build or needs_mending(recipe.run, submission.files):
-        folder = own = await _built_copy(submission, recipe, launcher)
-    bridge = _BOTZONE_BRIDGE if submission.manifest.protocol == "botzone" else ()
-    return launcher.for_bot(_run_command(submission, recipe, folder), folder, own, bridge)
+    as_handed_in = hand_in.place or top or hand_in.path
+    own = as_handed_in / reading.entry if hand_in.is_loose_file else as_handed_in
+    python = interpreter_for(reading.manifest, as_handed_in / reading.home)
+    launcher = Launcher(reading.manifest, own, confinement, python, sdk, shown)
+    launcher = await with_requirements(hand_in, launcher, cache)
+    if recipe.build:
+        top = built = await _built(hand_in, recipe, launcher, cache)
+        # The sandbox lets nothing write there. Outside it, each run has a copy to do as it likes with.
+        if not confinement.sandbox:
+            top = _private_top(hand_in, cache)
+            await copy_tree(built, top)
+    assert top is not None
+    bridge = _BOTZONE_BRIDGE if reading.manifest.protocol == "botzone" else ()
+    home = top / reading.home
+    files = own if top == hand_in.place else top
+    return launcher.for_bot(_run_command(hand_in, recipe, home), home, files, bridge)
 
 
-async def _built_copy(submission: Submission, recipe: Recipe, launcher: Launcher) -> Path:
-    files = {recipe.renamed.get(name, name): file for name, file in submission.files.items()}
-    tools = launcher.tools_for(recipe.build) if recipe.build else []
-
-    async def fill(folder: Path) -> None:
-        await copy_mended(files, folder)
-        if recipe.build:
-            await run_build_step(launcher.for_build(recipe.build, folder), doing="the build")
-
-    key = await content_key(files, recipe.build, [tool.identity() for tool in tools])
-    return await cached("builds", key, fill)
+def _private_top(hand_in: HandIn, cache: Cache) -> Path:
+    """Named as the hand-in is, for a bot that imports itself as a package."""
+    top = cache.private_folder() / (stem(hand_in.path.name).strip(".") or "bot")
+    top.mkdir()
+    return top
 
 
-def _run_command(submission: Submission, recipe: Recipe, folder: Path) -> Command:
+async def _built(hand_in: HandIn, recipe: Recipe, launcher: Launcher, cache: Cache) -> Path:
+    command, home = recipe.build, hand_in.reading.home
+    assert command is not None
+
+    async def fill(top: Path) -> None:
+        await copy_bot(hand_in, top, mend=True)
+        for folder in recipe.needs:
+            (top / home / folder).mkdir(exist_ok=True)
+        await run_build_step(launcher.for_build(command, top / home, top), doing="the build")
+        for folder in recipe.leftovers:
+            remove_tree(top / home / folder)
+
+    tools = [tool.identity() for tool in launcher.tools_for(command)]
+    return await cache.entry("builds", hand_in.contents.key(command, home, tools), fill)
+
+
+def _run_command(hand_in: HandIn, recipe: Recipe, home: Path) -> Command:
+    reading = hand_in.reading
     program, *arguments = recipe.run
-    if "/" not in program and recipe.build and (folder / program).is_file() and not shutil.which(program):
+    if reading.manifest.build and "/" not in program and _is_program(home / program):
         program = f"./{program}"
-    if submission.entry is None:
+    if reading.manifest.run:
         return (program, *arguments)
     # The full path tells one main.py from another in `ps`.
-    arguments = [str(folder / word) if word == f"./{submission.entry}" else word for word in arguments]
-    if program == "python" and submission.manifest.python is None and _imports_no_files(submission):
+    arguments = [
+        str(home / word) if word == from_home(reading.entry, reading) else word for word in arguments
+    ]
+    if program == "python" and reading.manifest.python is None and _imports_no_files(hand_in):
         # Keep the script's folder off the import path, lest a random.py there be taken for the module.
         arguments.insert(0, "-P")
     return (program, *arguments)
 
 
-def _imports_no_files(submission: Submission) -> bool:
-    if submission.path != submission.folder:
+def _is_program(path: Path) -> bool:
+    return path.is_file() and bool(path.stat().st_mode & 0o100)
+
+
+def _imports_no_files(hand_in: HandIn) -> bool:
+    if hand_in.is_loose_file:
         return True
-    modules = [name for name in submission.files if suffix(name) in (".py", ".so")]
-    return len(modules) == 1 and Path(modules[0]).stem in sys.stdlib_module_names
+    modules = [name for name in hand_in.contents.files if suffix(name) in (".py", ".so")]
+    return len(modules) == 1 and stem(modules[0]) in sys.stdlib_module_names

@@ -8,7 +8,7 @@ import trio
 
 from arena.processes.launch import Launch
 from arena.processes.system import watchdog
-from arena.submissions.entrant import BotUnusable
+from arena.submissions.errors import BotUnusable
 from arena.text import printable_lines, shorten
 
 BUILD_SECONDS = 600.0

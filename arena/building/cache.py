@@ -1,112 +1,201 @@
-"""The cache of builds, which several arenas may share.
+"""The cache of builds, which several arenas may share, and each run's private folders beside it.
 
-An entry is filled where it will be used, since virtual environments cannot be moved. Whoever fills it holds
-its lock and marks it complete last; an entry without the mark is emptied and filled again.
+An entry is filled where it will stay, since virtual environments cannot be moved. Whoever fills it holds its
+lock and seals it last; one whose seal is missing or broken is filled again. A run leases the entries that it
+uses, and its leases hold for as long as it holds the lock of its workspace.
 """
 
 import contextlib
-import fcntl
-import hashlib
+import itertools
 import os
-import shutil
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+import re
+import tempfile
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from pathlib import Path
 
+import platformdirs
 import trio
+from filelock import FileLock, Timeout
 
+from arena.building import seals
+from arena.building.trees import remove_tree
 from arena.errors import ArenaError
+from arena.sizes import size_in_bytes
 from arena.text import printable
 
-_LOCK_POLL_SECONDS = 0.05
+DEFAULT_LIMIT = "4G"
 
-_slots: trio.lowlevel.RunVar[trio.CapacityLimiter] = trio.lowlevel.RunVar("slots for builds")
+_LOCK_POLL_SECONDS = 0.05
+# The last two are what earlier releases left.
+_KINDS = ("builds", "environments", "archives", "zips", "sdk")
+_OUR_NAMES = re.compile(r"[0-9a-f]{16,}(-\d+)?")
 
 
 def cache_folder() -> Path:
-    if chosen := os.environ.get("ARENA_CACHE"):
-        return Path(os.path.realpath(chosen))
-    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return Path(os.path.realpath(caches), "tractor-arena")
-
-
-async def content_key(files: Mapping[str, Path], *settings: object) -> str:
-    """A hash of the files' names and contents, and of whatever else the result depends on."""
-    digest = hashlib.sha256(ascii(settings).encode())
-    for name, file in files.items():
-        content = await trio.to_thread.run_sync(_file_hash, file, abandon_on_cancel=True)
-        digest.update(ascii((name, content)).encode())
-    return digest.hexdigest()[:24]
-
-
-def is_cached(kind: str, key: str) -> bool:
-    entry = cache_folder() / kind / key
-    return os.path.exists(entry / "complete") and os.path.isdir(entry / "files")
-
-
-async def cached(kind: str, key: str, fill: Callable[[Path], Awaitable[None]]) -> Path:
-    """The entry's folder, once `fill` has succeeded on it, now or in an earlier run."""
-    entry = cache_folder() / kind / key
-    folder, mark = entry / "files", entry / "complete"
-    if is_cached(kind, key):
-        return folder
-    async with _fill_slots(), _locked(entry):
-        if not is_cached(kind, key):
-            with _writing():
-                mark.unlink(missing_ok=True)
-                _clear(folder)
-            await fill(folder)
-            with _writing():
-                mark.touch()
-    return folder
+    chosen = os.environ.get("ARENA_CACHE") or platformdirs.user_cache_dir("tractor-arena", appauthor=False)
+    return Path(os.path.realpath(chosen))
 
 
 def unwritable_cache(error: OSError) -> ArenaError:
     return ArenaError(
         f"cannot write to the cache {printable(str(cache_folder()))}: {error.strerror}; "
-        "set ARENA_CACHE to a folder that you can write to"
+        "free some room there, or set ARENA_CACHE to a folder that you can write to"
     )
 
 
-def _fill_slots() -> trio.CapacityLimiter:
-    """One build a core, so that a hundred at once run out of neither time nor file descriptors."""
+def is_cached(kind: str, key: str) -> bool:
+    return os.path.exists(cache_folder() / kind / key / seals.SEAL)
+
+
+class Cache:
+    """One run's use of the cache."""
+
+    def __init__(self, root: Path, workspace: Path) -> None:
+        self._root = root
+        self._workspace = workspace
+        # One build a core, so that a hundred at once run out of neither time nor file descriptors.
+        self._slots = trio.CapacityLimiter(os.cpu_count() or 1)
+
+    def private_folder(self) -> Path:
+        """An empty folder that goes when the run ends."""
+        with _writing():
+            return Path(tempfile.mkdtemp(dir=self._workspace, prefix=""))
+
+    async def entry(self, kind: str, key: str, fill: Callable[[Path], Awaitable[None]]) -> Path:
+        """A folder as `fill` left it, now or in an earlier run. Nothing may write to it."""
+        for generation in itertools.count():
+            entry = self._root / kind / (f"{key}-{generation}" if generation else key)
+            was_in_use = self._lease(entry)
+            async with self._slots, _locked(entry):
+                if await trio.to_thread.run_sync(seals.is_whole, entry, abandon_on_cancel=True):
+                    break
+                # A bot has written to it by its full path. Whoever is using it still needs it there.
+                if not (was_in_use and seals.last_used(entry)):
+                    await _fill(entry, fill)
+                    break
+        return entry / seals.FILES
+
+    def evict(self, limit: int) -> None:
+        """Remove what killed runs left, and then the entries longest unused, until the rest fit the limit."""
+        with _writing(), _tidying(self._root):
+            leased, doomed = self._leases()
+            entries = [entry for kind in _KINDS for entry in _ours_in(self._root / kind)]
+            sizes = {entry: seals.size_of(entry) for entry in entries}
+            excess = sum(sizes.values()) - limit
+            for entry in sorted(entries, key=seals.last_used):
+                if _lease_name(entry) not in leased and (excess > 0 or not seals.last_used(entry)):
+                    excess -= sizes[entry]
+                    doomed.append(entry)
+            # Moving is quick, so that other runs need not wait while it is deleted.
+            trash = self.private_folder()
+            for number, folder in enumerate(doomed):
+                with contextlib.suppress(OSError):
+                    folder.rename(trash / str(number))
+        remove_tree(trash)
+
+    def _lease(self, entry: Path) -> bool:
+        """Return whether a run had leased it already."""
+        with _writing(), _tidying(self._root):
+            was_leased = _lease_name(entry) in self._leases()[0]
+            (self._workspace / _lease_name(entry)).touch()
+            entry.mkdir(parents=True, exist_ok=True)
+        return was_leased
+
+    def _leases(self) -> tuple[set[str], list[Path]]:
+        """Those of live runs; and the workspaces of dead ones."""
+        leased, dead = set(), []
+        for workspace in _ours_in(self._workspace.parent):
+            with contextlib.suppress(OSError):
+                if workspace == self._workspace or _is_held(workspace / "lock"):
+                    leased.update(os.listdir(workspace))
+                else:
+                    dead.append(workspace)
+        return leased, dead
+
+
+@contextlib.contextmanager
+def open_cache() -> Iterator[Cache]:
+    """What is built from it can be started until the block ends."""
+    root, limit = cache_folder(), _limit()
+    workspace = root / "workspaces" / os.urandom(8).hex()
+    lock = FileLock(workspace / "lock", thread_local=False)
+    with _writing():
+        workspace.parent.mkdir(parents=True, exist_ok=True)
+        with _tidying(root):
+            workspace.mkdir()
+            lock.acquire()
+    cache = Cache(root, workspace)
     try:
-        return _slots.get()
-    except LookupError:
-        _slots.set(trio.CapacityLimiter(os.cpu_count() or 1))
-        return _slots.get()
+        yield cache
+    finally:
+        with contextlib.suppress(ArenaError):
+            cache.evict(limit)
+        # The lock goes last, lest another run take the workspace for a dead one's and remove it too.
+        for folder in filter(Path.is_dir, list(workspace.glob("*"))):
+            remove_tree(folder)
+        with contextlib.suppress(OSError), _tidying(root):
+            lock.release()
+            remove_tree(workspace)
+
+
+def _limit() -> int:
+    text = os.environ.get("ARENA_CACHE_LIMIT") or DEFAULT_LIMIT
+    if (limit := size_in_bytes(text)) is None:
+        raise ArenaError(f"ARENA_CACHE_LIMIT is {text!r}: give a size, such as 500M or 20G")
+    return limit
+
+
+async def _fill(entry: Path, fill: Callable[[Path], Awaitable[None]]) -> None:
+    folder = entry / seals.FILES
+    with _writing():
+        (entry / seals.SEAL).unlink(missing_ok=True)
+        remove_tree(folder)
+        folder.mkdir()
+    await fill(folder)
+    with _writing():
+        await trio.to_thread.run_sync(seals.seal, entry)
 
 
 @contextlib.asynccontextmanager
 async def _locked(entry: Path) -> AsyncIterator[None]:
-    with _writing():
-        os.makedirs(entry, exist_ok=True)
-        lock = (entry / "lock").open("w")
-    with lock:
-        while not _try_lock(lock.fileno()):  # noqa: ASYNC110 (the holder may be another process)
-            await trio.sleep(_LOCK_POLL_SECONDS)
+    lock = FileLock(entry / "lock")
+    while not _try_to_take(lock):  # noqa: ASYNC110 (the holder may be another process)
+        await trio.sleep(_LOCK_POLL_SECONDS)
+    try:
         yield
+    finally:
+        lock.release()
 
 
-def _file_hash(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def _try_lock(descriptor: int) -> bool:
+def _try_to_take(lock: FileLock) -> bool:
     with _writing():
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+            lock.acquire(blocking=False)
+        except Timeout:
             return False
     return True
 
 
-def _clear(folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
-    if folder.exists():
-        # A build left something that cannot be removed, such as a read-only folder.
-        folder.rename(folder.with_name(f"abandoned-{os.urandom(4).hex()}"))
-    folder.mkdir()
+def _is_held(lock: Path) -> bool:
+    try:
+        with FileLock(lock, blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
+def _tidying(root: Path) -> FileLock:
+    """Held for a moment, by whoever adds or removes a workspace, a lease or an entry."""
+    return FileLock(root / "tidying.lock")
+
+
+def _ours_in(folder: Path) -> list[Path]:
+    """ARENA_CACHE may name a folder that holds other things too."""
+    return [path for path in folder.glob("*") if _OUR_NAMES.fullmatch(path.name) and (path / "lock").exists()]
+
+
+def _lease_name(entry: Path) -> str:
+    return f"{entry.parent.name}-{entry.name}"
 
 
 @contextlib.contextmanager

@@ -1,56 +1,99 @@
-"""The copy of a bot that is built, with the damage of Windows editors and zip files mended."""
+"""A copy of a bot, if need be with the damage of Windows editors and zip files mended."""
 
 import codecs
-import os
+import posixpath
 import re
-import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import trio
 
 from arena.processes.launch import Command
-from arena.submissions.files import LANGUAGES, head, is_binary, shebang, source_text, suffix
+from arena.submissions.contents import Contents, File, new_digest
+from arena.submissions.decoding import decode, is_utf8
+from arena.submissions.errors import BotUnusable
+from arena.submissions.hand_in import HandIn
+from arena.submissions.kinds import HEADERS, is_library
+from arena.submissions.sources import Source
+from arena.submissions.versions import scratch_test
+from arena.text import printable
 
 
-def needs_mending(run: Command, files: Mapping[str, Path]) -> bool:
-    """Whether the command would fail in the bot's own folder, for want of a run bit or of plain line ends."""
-    named = [name for name in map(os.path.normpath, run) if name in files]
-    scripts = [source_text(files[name]) for name in named if LANGUAGES.get(suffix(name)) == "shell"]
+def needs_mending(hand_in: HandIn, run: Command) -> bool:
+    """Whether the command would fail on the files as they are: for want of a run bit, or of plain text."""
+    home, files = hand_in.reading.home, hand_in.contents.files
+
+    def sources(words: list[str]) -> list[Source]:
+        names = {posixpath.normpath(home + word) for word in words}
+        return [Source(name, files[name]) for name in names if name in files]
+
+    scripts = [source.text for source in sources(list(run)) if source.language == "shell"]
     shell_text = " ".join([*scripts, *(run[2:] if run[:2] == ("sh", "-c") else ())])
-    words = {os.path.normpath(word) for word in re.findall(r"""[^\s"';&|]+""", shell_text)}
-    executed = {os.path.normpath(run[0]), *re.findall(r"""\./([^\s"';&|]+)""", shell_text)}
-    return any(_has_windows_form(files[name]) for name in files.keys() & {*named, *words}) or any(
-        _is_runnable(files[name]) and not os.access(files[name], os.X_OK) for name in files.keys() & executed
+    named = sources([*run, *re.findall(r"""[^\s"';&|]+""", shell_text)])
+    executed = sources([run[0], *re.findall(r"""\./([^\s"';&|]+)""", shell_text)])
+    return bool(
+        hand_in.reading.misencoded
+        or any(map(_has_windows_form, named))
+        or any(_is_runnable(source) and not source.file.executable for source in executed)
     )
 
 
-async def copy_mended(files: Mapping[str, Path], folder: Path) -> None:
-    for name, file in files.items():
-        await trio.to_thread.run_sync(_copy, file, folder / name)
+async def copy_bot(hand_in: HandIn, folder: Path, *, mend: bool, only: Contents | None = None) -> None:
+    """Into an empty folder."""
+    await trio.to_thread.run_sync(_copy, hand_in, only or hand_in.contents, folder, mend)
 
 
-def _copy(file: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    if _has_windows_form(file) or suffix(file.name) == ".java":
-        target.write_bytes(file.read_bytes().removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n"))
-    else:
-        shutil.copyfile(file, target)
-    if _is_runnable(file) or os.access(file, os.X_OK):
-        target.chmod(0o755)
+def checked_chunks(hand_in: HandIn, name: str, file: File) -> Iterator[bytes]:
+    """A file's bytes, and then BotUnusable if they are no longer those that its version has."""
+    digest = new_digest()
+    for chunk in file.chunks():
+        digest.update(chunk)
+        yield chunk
+    if digest.hexdigest() != file.digest and not scratch_test(hand_in)(name):
+        raise BotUnusable(f"{printable(name)} changed as the run began: run again, and leave it as it is")
 
 
-def _is_runnable(file: Path) -> bool:
-    return is_binary(file) or _is_script(file)
+def _copy(hand_in: HandIn, contents: Contents, folder: Path, mend: bool) -> None:
+    compilation = hand_in.reading.compilation
+    renamed: Mapping[str, str] = compilation.renamed if compilation and mend else {}
+    for name in sorted(contents.folders):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+    # Those that are renamed go last, to take the place of whatever has the new name.
+    for name in sorted(contents.files, key=renamed.__contains__):
+        source, target = Source(name, contents.files[name]), folder / renamed.get(name, name)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with target.open("wb") as copy:
+            for chunk in checked_chunks(hand_in, name, source.file):
+                trio.from_thread.check_cancelled()
+                copy.write(chunk)
+        if mend:
+            _mend(source, target, name in hand_in.reading.misencoded)
+        if source.file.executable or (mend and _is_runnable(source)):
+            target.chmod(0o755)
+    for name, linked in contents.links.items():
+        (folder / name).symlink_to(posixpath.relpath(f"/{linked}", f"/{posixpath.dirname(name)}"))
 
 
-def _is_script(file: Path) -> bool:
-    return LANGUAGES.get(suffix(file.name)) == "shell" or bool(shebang(file))
+def _mend(source: Source, target: Path, is_misencoded: bool) -> None:
+    # Cargo checks vendored sources against their sums.
+    is_compiled = (source.is_compiled or source.suffix in HEADERS) and not is_library(source.name)
+    has_windows_form = _has_windows_form(source) or source.suffix == ".java"
+    if is_misencoded or is_compiled or has_windows_form:
+        data = target.read_bytes()
+        if (is_misencoded or is_compiled) and not is_utf8(data):
+            data = decode(data).encode()
+        if has_windows_form or is_misencoded:
+            data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+        target.write_bytes(data)
 
 
-def _has_windows_form(file: Path) -> bool:
+def _is_runnable(source: Source) -> bool:
+    return source.language in ("native", "shell") or bool(source.language and source.shebang)
+
+
+def _has_windows_form(source: Source) -> bool:
     """Whether a script has CRLF or a byte-order mark. Python and Node read both, so theirs do not count."""
-    if not _is_script(file) or LANGUAGES.get(suffix(file.name)) in ("python", "javascript"):
+    if not _is_runnable(source) or source.is_prebuilt or source.suffix in (".py", ".js", ".mjs", ".cjs"):
         return False
-    first_line = head(file, 4096).partition(b"\n")[0]
+    first_line = source.file.read(4096).partition(b"\n")[0]
     return first_line.endswith(b"\r") or first_line.startswith(codecs.BOM_UTF8)

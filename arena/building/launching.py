@@ -11,8 +11,8 @@ from arena.building.cache import cache_folder
 from arena.building.toolchains import COMPILERS, INTERPRETERS, Tool, installed_tools, require_tool
 from arena.processes.launch import Command, Confinement, Launch
 from arena.processes.system.sandbox import sandbox_prefix
-from arena.submissions.entrant import BotUnusable
-from arena.submissions.submission import Submission
+from arena.submissions.errors import BotUnusable
+from arena.submissions.manifest import Manifest
 from arena.text import printable
 
 BUILD_MEMORY_BYTES = 4 << 30
@@ -48,9 +48,13 @@ _SANDBOX_VARIABLES = {
 
 @dataclass(frozen=True)
 class Launcher:
-    """Makes the launches of one bot and its builds. `shown` is what it needs beyond its files and tools."""
+    """Makes the launches of one bot and its builds.
 
-    submission: Submission
+    `handed_in` is its file or folder, and `shown` what it needs beyond its files and tools.
+    """
+
+    manifest: Manifest
+    handed_in: Path
     confinement: Confinement
     python: Tool
     python_path: Path
@@ -75,14 +79,15 @@ class Launcher:
         if not self.confinement.sandbox:
             return self._in_the_open(words, folder, memory)
         tools = [*self.tools_for(command), *installed_tools(INTERPRETERS)]
-        return self._in_a_sandbox(words, folder, memory, tools, read_only=own)
+        return self._in_a_sandbox(words, folder, memory, tools, own, writable=False)
 
-    def for_build(self, command: Command, folder: Path) -> Launch:
+    def for_build(self, command: Command, folder: Path, own: Path) -> Launch:
+        """`own` is the copy that is built, and `folder` that or one in it."""
         words = _within_memory(self._resolve(command, folder), BUILD_MEMORY_BYTES)
         if not self.confinement.sandbox:
             return self._in_the_open(words, folder, BUILD_MEMORY_BYTES)
         tools = [*self.tools_for(command), *installed_tools(INTERPRETERS + COMPILERS)]
-        return self._in_a_sandbox(words, folder, BUILD_MEMORY_BYTES, tools, read_only=None)
+        return self._in_a_sandbox(words, folder, BUILD_MEMORY_BYTES, tools, own, writable=True)
 
     def _resolve(self, command: Command, folder: Path) -> Command:
         if tools := self.tools_for(command):
@@ -101,40 +106,45 @@ class Launcher:
         )
 
     def _in_a_sandbox(
-        self, command: Command, folder: Path, memory: int | None, tools: list[Tool], read_only: Path | None
+        self,
+        command: Command,
+        folder: Path,
+        memory: int | None,
+        tools: list[Tool],
+        own: Path,
+        *,
+        writable: bool,
     ) -> Launch:
-        """With nothing `read_only`, this is a build, which may write to its folder."""
         tools = [self.python, *tools]
         homes = [str(tool.program.parent) for tool in tools]
         path = dict.fromkeys([*(home for home in homes if home not in _SYSTEM_PATH), *_SYSTEM_PATH])
         hidden = _real_paths(self.confinement.hidden) | {cache_folder()}
         runtimes = [place for tool in tools for place in tool.runtime if self._may_show(place, hidden)]
-        if os.path.isdir(earlier_results := folder / "arena-results"):
-            hidden |= {earlier_results}
+        hidden |= {earlier for above in (own, folder) if os.path.isdir(earlier := above / "arena-results")}
         prefix = sandbox_prefix(
             cwd=folder,
-            shown=[*runtimes, *self.shown, *([read_only] if read_only else [])],
+            shown=[*runtimes, *self.shown, *([] if writable else [own])],
             hidden=hidden,
             env={"PATH": ":".join(path)} | self._variables(memory),
-            writable=None if read_only else folder,
+            writable=own if writable else None,
         )
         return Launch((*prefix, *command), folder, dict(_SANDBOX_VARIABLES))
 
     def _may_show(self, runtime: Path, hidden: frozenset[Path]) -> bool:
         """A manifest must not get at others' files by naming them, or a link to them, as its interpreter."""
         real = runtime.resolve()
-        if real.is_relative_to(self.submission.path):
+        if real.is_relative_to(self.handed_in):
             return True
         above = {runtime, *runtime.parents, real, *real.parents}
-        return self.submission.path not in above and above.isdisjoint(hidden)
+        return self.handed_in not in above and above.isdisjoint(hidden)
 
     def _variables(self, memory: int | None) -> dict[str, str]:
         env = _PYTHON_VARIABLES | dict.fromkeys(_THREAD_VARIABLES, str(self.confinement.threads))
         if memory is not None:
             env |= _heap_variables(memory, self.confinement.threads)
-        if self.submission.manifest.protocol == "botzone":
+        if self.manifest.protocol == "botzone":
             env["USER"] = "root"  # As on Botzone. Its bots read a test file instead of stdin otherwise.
-        chosen = self.submission.manifest.env
+        chosen = self.manifest.env
         python_path = ":".join(filter(None, (chosen.get("PYTHONPATH"), str(self.python_path))))
         return env | chosen | {"PYTHONPATH": python_path}
 

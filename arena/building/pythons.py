@@ -6,15 +6,16 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-import trio
-
 from arena.building.build_step import run_build_step
-from arena.building.cache import cached, content_key
-from arena.building.copies import copy_mended
+from arena.building.cache import Cache
+from arena.building.copies import copy_bot
 from arena.building.launching import Launcher
 from arena.building.toolchains import Tool, require_tool
-from arena.submissions.files import source_text
-from arena.submissions.submission import Submission
+from arena.submissions.contents import Contents
+from arena.submissions.decoding import decode
+from arena.submissions.hand_in import HandIn
+from arena.submissions.kinds import parent
+from arena.submissions.manifest import Manifest
 
 PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -24,34 +25,27 @@ _WHEELS = "wheels"
 _LOCAL_REQUIREMENT = re.compile(r"^\s*[-.]|^[^#:\n]*/|file:|\.whl\b|\.tar\.gz\b|\0", re.MULTILINE)
 
 
-def interpreter_for(submission: Submission) -> Tool:
-    chosen = submission.manifest.python
+def interpreter_for(manifest: Manifest, folder: Path) -> Tool:
+    chosen = manifest.python
     if chosen is None:
         return require_tool(sys.executable)
     if "/" in chosen:
-        chosen = os.path.normpath(submission.folder / os.path.expanduser(chosen))
+        chosen = os.path.normpath(folder / os.path.expanduser(chosen))
     return require_tool(chosen)
 
 
-async def sdk_folder() -> Path:
+def sdk_folder(cache: Cache) -> Path:
     """A folder for PYTHONPATH that holds the arena's package and none of the packages installed beside it."""
-
-    async def link(folder: Path) -> None:
-        await trio.Path(folder, "arena").symlink_to(PACKAGE)
-
-    return await cached("sdk", await content_key({}, PACKAGE), link)
+    folder = cache.private_folder()
+    (folder / "arena").symlink_to(PACKAGE)
+    return folder
 
 
-async def with_requirements(launcher: Launcher) -> Launcher:
+async def with_requirements(hand_in: HandIn, launcher: Launcher, cache: Cache) -> Launcher:
     """The launcher, switched to an environment with the bot's `requirements.txt` installed if it has one."""
-    files = launcher.submission.files
-    if _REQUIREMENTS not in files:
+    needed = _needed_to_install(hand_in)
+    if needed is None:
         return launcher
-    if not _LOCAL_REQUIREMENT.search(source_text(files[_REQUIREMENTS])):
-        # The environment then outlives changes to the bot's code.
-        files = {
-            name: file for name, file in files.items() if name.partition("/")[0] in (_REQUIREMENTS, _WHEELS)
-        }
     install = [
         "-I",
         "-m",
@@ -62,7 +56,7 @@ async def with_requirements(launcher: Launcher) -> Launcher:
         "-qr",
         _REQUIREMENTS,
     ]
-    if any(name.startswith(f"{_WHEELS}/") for name in files):
+    if any(name.startswith(f"{_WHEELS}/") for name in needed.files):
         install.append(f"--find-links={_WHEELS}")
     doing = f"installing {_REQUIREMENTS}"
     if launcher.confinement.sandbox:
@@ -70,15 +64,30 @@ async def with_requirements(launcher: Launcher) -> Launcher:
         doing += f" from {_WHEELS}/ (the sandbox has no network)"
 
     async def fill(folder: Path) -> None:
-        await copy_mended(files, folder)
+        await copy_bot(hand_in, folder, mend=False, only=needed)
         create = ("python", "-I", "-m", "venv", ".venv")
-        await run_build_step(launcher.for_build(create, folder), doing="making a virtual environment")
-        await run_build_step(launcher.for_build(("./.venv/bin/python", *install), folder), doing=doing)
+        await run_build_step(launcher.for_build(create, folder, folder), doing="making a virtual environment")
+        await run_build_step(
+            launcher.for_build(("./.venv/bin/python", *install), folder, folder), doing=doing
+        )
 
-    key = await content_key(
-        files, launcher.python.program, launcher.python.identity(), launcher.submission.manifest.env
-    )
-    folder = await cached("environments", key, fill)
+    key = needed.key(launcher.python.program, launcher.python.identity(), launcher.manifest.env)
+    folder = await cache.entry("environments", key, fill)
     # The runtime stays the base interpreter's: the build could have pointed the new one's links anywhere.
     python = replace(launcher.python, program=folder / ".venv/bin/python")
     return replace(launcher, python=python, shown=(*launcher.shown, folder))
+
+
+def _needed_to_install(hand_in: HandIn) -> Contents | None:
+    """The nearest `requirements.txt`, from the bot's folder upwards, and what pip may read with it."""
+    folder = hand_in.reading.home
+    while folder + _REQUIREMENTS not in hand_in.contents.files:
+        if not folder:
+            return None
+        folder = parent(folder[:-1])
+    beside = hand_in.contents.under(folder)
+    if _LOCAL_REQUIREMENT.search(decode(beside.files[_REQUIREMENTS].read(1 << 20))):
+        return beside
+    # The environment then outlives changes to the bot's code.
+    wanted = (_REQUIREMENTS, _WHEELS)
+    return Contents({name: file for name, file in beside.files.items() if name.partition("/")[0] in wanted})

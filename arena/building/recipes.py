@@ -1,78 +1,83 @@
 """The commands that build and run a bot, for each language. Files of the bot are named `./NAME`."""
 
 import os
+import posixpath
 import re
 import shutil
 import sys
-import tomllib
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePosixPath
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from arena.processes.launch import Command
-from arena.submissions.entrant import BotUnusable
-from arena.submissions.entry_points import can_start
-from arena.submissions.files import ELF_MAGIC, LANGUAGES, head, is_binary, shebang, source_text, suffix
-from arena.submissions.submission import Submission
+from arena.submissions.errors import BotUnusable
+from arena.submissions.hand_in import Compilation, HandIn, Reading
+from arena.submissions.kinds import LANGUAGES, suffix
+from arena.submissions.sources import ELF_MAGIC, Source
 from arena.text import printable
-
-Files = Mapping[str, Path]
 
 _BINARY = "./arena-bot"
 _CLASSES = "./arena-classes"
-# Without this a JVM leaves a file in /tmp each time that it is killed.
-_JAVA = ("java", "-XX:-UsePerfData")
+# Without the first, a JVM leaves a file in /tmp each time that it is killed.
+_JAVA = ("java", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8")
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """`renamed` gives new names, in the copy that is built, to files whose names a compiler would refuse."""
+    """The build needs the folders in `needs`, and leaves `leftovers`, which the bot does not need."""
 
     run: Command
     build: Command | None = None
-    renamed: Mapping[str, str] = field(default_factory=dict)
+    needs: tuple[str, ...] = ()
+    leftovers: tuple[str, ...] = ()
 
 
-def recipe_for(submission: Submission) -> Recipe:
-    manifest, files = submission.manifest, submission.files
-    build = manifest.build and _with_interpreter(manifest.build, files)
-    if submission.entry is None:
-        assert manifest.run is not None
-        return Recipe(_with_interpreter(manifest.run, files), build)
-    compiled = _COMPILED.get(submission.entry) or _COMPILED.get(LANGUAGES.get(suffix(submission.entry), ""))
-    if compiled is None:
-        return Recipe(_interpreted(submission.entry, files), build)
+def recipe_for(hand_in: HandIn) -> Recipe:
+    reading = hand_in.reading
+    manifest = reading.manifest
+    build = manifest.build and _own_files_first(manifest.build, hand_in)
+    if reading.compilation is None:
+        run = _own_files_first(manifest.run, hand_in) if manifest.run else _started(reading.entry, hand_in)
+        return Recipe(run, build)
     if build:
         raise BotUnusable("bot.toml has `build` but no `run`: add the command that starts what is built")
-    recipe = compiled(submission.entry, files)
-    if manifest.protocol == "botzone" and compiled is _c_family and recipe.build:
-        return replace(recipe, build=(*recipe.build, "-D_BOTZONE_ONLINE"))
-    return recipe
+    recipe = _COMPILERS[reading.compilation.tool](reading.compilation, reading)
+    return replace(recipe, run=(*recipe.run, *(manifest.run or ())[1:]))
 
 
-def _with_interpreter(command: Command, files: Files) -> Command:
-    """A manifest's command; one that begins with a script of the bot's gets that script's interpreter."""
-    name = os.path.normpath(command[0])
-    if name not in files or ("/" not in command[0] and shutil.which(name)):
+def from_home(name: str, reading: Reading) -> str:
+    return "./" + posixpath.relpath(f"/{name}", f"/{reading.home}")
+
+
+def _own_files_first(command: Command, hand_in: HandIn) -> Command:
+    """A manifest's command. One that begins with a script of the bot's gets that script's interpreter."""
+    is_line = command[:2] == ("sh", "-c") and len(command) == 3
+    first = "".join(command[2].split()[:1]) if is_line else command[0]
+    name = posixpath.normpath(hand_in.reading.home + first)
+    file = hand_in.contents.files.get(name)
+    if file is None or os.path.isabs(first):
         return command
-    return (*_interpreted(name, files), *command[1:])
+    if "/" not in first and not Source(name, file).language and not file.executable and shutil.which(first):
+        return command
+    if is_line:
+        return command if "/" in first else ("sh", "-c", f"./{command[2].lstrip()}")
+    return (*_started(name, hand_in), *command[1:])
 
 
-def _interpreted(entry: str, files: Files) -> Command:
-    script = f"./{entry}"
-    language = LANGUAGES.get(suffix(entry))
+def _started(name: str, hand_in: HandIn) -> Command:
+    source, script = Source(name, hand_in.contents.files[name]), from_home(name, hand_in.reading)
+    language = LANGUAGES.get(source.suffix)
     if language == "python":
         return ("python", script)
     if language == "javascript":
         return ("node", script)
-    if language == "jar":
+    if source.suffix == ".jar":
         return (*_JAVA, "-jar", script)
-    if words := shebang(files[entry]):
-        return (*_interpreter(words), script)
+    if source.shebang:
+        return (*_interpreter(source.shebang), script)
     if language == "shell":
         return ("bash" if shutil.which("bash") else "sh", script)
-    if sys.platform == "linux" and is_binary(files[entry]) and head(files[entry], 4) != ELF_MAGIC:
-        raise BotUnusable(f"{printable(entry)} is a macOS program: hand in its source code")
+    if sys.platform == "linux" and source.language == "native" and source.head[:4] != ELF_MAGIC:
+        raise BotUnusable(f"{printable(name)} is a macOS program: hand in its source code")
     return (script,)
 
 
@@ -85,102 +90,57 @@ def _interpreter(words: list[str]) -> list[str]:
     return [program if os.path.isfile(program) else os.path.basename(program), *arguments]
 
 
-def _sources(entry: str, files: Files, *languages: str) -> list[str]:
-    """The files to compile. Tests are left out, since they need libraries that the bot does not."""
-    return [
-        name
-        for name in files
-        if LANGUAGES.get(suffix(name)) in languages
-        and (name == entry or not re.search(r"(^|/)tests?/", name))
-    ]
-
-
-def _c_family(entry: str, files: Files) -> Recipe:
-    sources = _sources(entry, files, "c", "c++")
-    included = {
-        PurePosixPath(path).name
-        for name in files
-        if name in sources or suffix(name).startswith(".h")
-        for path in re.findall(r'#\s*include\s*"([^"]+)"', source_text(files[name]))
-    }
-    helpers = [
-        name
-        for name in sources
-        if name != entry and not can_start(files[name]) and PurePosixPath(name).name not in included
-    ]
-    units = {f"./{name}": LANGUAGES[suffix(name)] for name in (entry, *helpers)}
+def _c_family(compilation: Compilation, reading: Reading) -> Recipe:
+    units = {from_home(name, reading): "c" if suffix(name) == ".c" else "c++" for name in compilation.sources}
     if set(units.values()) == {"c"}:
         compiler: Command = ("cc",)
     else:
         compiler = ("c++", "-std=gnu++20") if "c" not in units.values() else ("c++",)
     inputs = [word for name, language in units.items() for word in ("-x", language, name)]
-    flags = ("-O2", "-pthread", "-I.", "-Iinclude", "-Isrc")
+    flags = ["-O2", "-pthread", "-I.", "-Iinclude", "-Isrc"]
+    flags += [f"-I{from_home(folder, reading)}" for folder in compilation.search_path]
+    flags += ["-D_BOTZONE_ONLINE"] if reading.manifest.protocol == "botzone" else []
     return Recipe((_BINARY,), (*compiler, *flags, "-o", _BINARY, *inputs, "-lm"))
 
 
-def _java(entry: str, files: Files) -> Recipe:
-    text = source_text(files[entry])
-    declaration = r"(?:(?:final|abstract)\s+)*(?:class|record|enum|interface)\s+(\w+)"
-    public = re.search(rf"^public\s+{declaration}", text, re.MULTILINE)
-    before_main = re.split(r"\bvoid\s+main\s*\(", text)[0]
-    classes = re.findall(rf"^(?:public\s+)?{declaration}", before_main, re.MULTILINE)
-    main_class = classes[-1] if classes else PurePosixPath(entry).stem
-    if package := re.search(r"^\s*package\s+([\w.]+)\s*;", text, re.MULTILINE):
-        main_class = f"{package[1]}.{main_class}"
-    # javac wants a public class in a file of its name, and organisers name files after their authors.
-    renamed = {entry: str(PurePosixPath(entry).with_name(f"{public[1]}.java"))} if public else {}
-    sources = [f"./{renamed.get(name, name)}" for name in _sources(entry, files, "java")]
-    class_path = ":".join([_CLASSES, ".", *(name for name in files if suffix(name) == ".jar")])
+def _java(compilation: Compilation, reading: Reading) -> Recipe:
+    places = [_CLASSES, ".", *(from_home(name, reading) for name in compilation.search_path)]
+    class_path = os.pathsep.join(places)
+    sources = [from_home(name, reading) for name in compilation.sources]
     return Recipe(
-        (*_JAVA, "-cp", class_path, main_class),
+        (*_JAVA, "-cp", class_path, compilation.target),
         ("javac", "-encoding", "UTF-8", "-cp", class_path, "-d", _CLASSES, *sources),
-        renamed,
+        needs=(_CLASSES,),
     )
 
 
-def _rust(entry: str, files: Files) -> Recipe:
+def _rust(compilation: Compilation, reading: Reading) -> Recipe:
     flags = ("--edition=2021", "-O", "--crate-name=bot")
-    return Recipe((_BINARY,), ("rustc", *flags, "-o", _BINARY, f"./{entry}"))
+    return Recipe((_BINARY,), ("rustc", *flags, "-o", _BINARY, from_home(reading.entry, reading)))
 
 
-def _cargo(entry: str, files: Files) -> Recipe:
-    try:
-        project = tomllib.loads(source_text(files[entry]))
-        package = project["package"]
-        binary = package.get("default-run") or project.get("bin", [package])[0]["name"]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise BotUnusable(
-            f"Cargo.toml names no program ({printable(str(error))}): mend it, or add a bot.toml"
-        ) from None
-    return Recipe((f"./target/release/{binary}",), ("cargo", "build", "--release", "--target-dir=target"))
+def _cargo(compilation: Compilation, reading: Reading) -> Recipe:
+    return Recipe(
+        (f"./target/release/{compilation.target}",),
+        ("cargo", "build", "--release", "--target-dir=target", f"--bin={compilation.target}"),
+        leftovers=("target/release/deps",),
+    )
 
 
-def _go(entry: str, files: Files) -> Recipe:
-    if len(files) == 1:
-        # Go reads a meaning into names such as bot_test.go and _bot.go.
-        return Recipe((_BINARY,), ("go", "build", "-o", _BINARY, "./main.go"), {entry: "main.go"})
-    sources = [
-        f"./{name}"
-        for name in files
-        if re.search(r"(?<!_test)\.go$", name)
-        and os.path.dirname(name) == os.path.dirname(entry)
-        and (name == entry or not can_start(files[name]))
-    ]
+def _go(compilation: Compilation, reading: Reading) -> Recipe:
+    sources = [from_home(name, reading) for name in compilation.sources]
     return Recipe((_BINARY,), ("go", "build", "-o", _BINARY, *sources))
 
 
-def _go_module(entry: str, files: Files) -> Recipe:
-    sources = [name for name in files if suffix(name) == ".go" and not name.startswith("vendor/")]
-    package = min((os.path.dirname(name) for name in sources if can_start(files[name])), default="")
-    return Recipe((_BINARY,), ("go", "build", "-buildvcs=false", "-o", _BINARY, f"./{package}"))
+def _go_module(compilation: Compilation, reading: Reading) -> Recipe:
+    return Recipe((_BINARY,), ("go", "build", "-buildvcs=false", "-o", _BINARY, compilation.target))
 
 
-_COMPILED: dict[str, Callable[[str, Files], Recipe]] = {
+_COMPILERS: dict[str, Callable[[Compilation, Reading], Recipe]] = {
     "c": _c_family,
-    "c++": _c_family,
     "java": _java,
     "rust": _rust,
     "go": _go,
-    "Cargo.toml": _cargo,
+    "cargo": _cargo,
     "go.mod": _go_module,
 }

@@ -10,8 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.submissions.entrant import ToolchainMissing
-from arena.submissions.files import source_text
+from arena.submissions.errors import ToolchainMissing
 from arena.text import printable
 
 INTERPRETERS = ("node", "java", "jq", "bash")
@@ -121,7 +120,10 @@ def _link_chain(program: Path) -> list[Path]:
 def _base_interpreter(program: Path) -> Path | None:
     """The Python that a virtual environment was made from."""
     settings = program.parent.parent / "pyvenv.cfg"
-    home = re.search(r"^home *= *(/.+)$", source_text(settings), re.MULTILINE)
+    if not os.path.isfile(settings) or not os.access(settings, os.R_OK):
+        return None
+    with settings.open(encoding="utf-8", errors="replace") as file:
+        home = re.search(r"^home *= *(/.+)$", file.read(1 << 16), re.MULTILINE)
     found = home and shutil.which("python3", path=home[1])
     return Path(found) if found else None
 

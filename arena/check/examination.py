@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from arena.building.build import build
+from arena.building.cache import open_cache
 from arena.check.candidate import Candidate, Exchange
 from arena.check.findings import Failure, Findings
 from arena.check.scenes import SCENES, Scene
@@ -16,7 +17,8 @@ from arena.protocol.faults import Fault, quote
 from arena.referee.conditions import Conditions
 from arena.referee.players import Player
 from arena.referee.table import play_game
-from arena.submissions.entrant import BotUnusable, Entrant
+from arena.submissions.errors import BotUnusable
+from arena.submissions.hand_in import HandIn
 from arena.tractor import Rules
 from arena.tractor.cards import spell
 from arena.tractor.seeds import bot_seeds
@@ -30,19 +32,20 @@ _MOVES_IN_A_CLOSE_GAME = 650
 
 
 async def examine(
-    entrant: Entrant, confinement: Confinement, rules: Rules, clock: Clock, tell: Callable[[str], None]
+    hand_in: HandIn, confinement: Confinement, rules: Rules, clock: Clock, tell: Callable[[str], None]
 ) -> Findings:
     """`tell` is given a few words on what is going on."""
     tell("building")
-    try:
-        launch = await build(entrant, confinement)
-    except BotUnusable as reason:
-        return Findings(build_problem=str(reason))
-    async with open_pool(memory=confinement.memory) as pool:
-        first_replies = FirstReplies(
-            pool, launch, lambda seconds: tell(f"waiting up to {seconds:g} s for its first reply")
-        )
-        return await _Examination(first_replies, rules, clock, tell).run()
+    with open_cache() as cache:
+        try:
+            launch = await build(hand_in, confinement, cache)
+        except BotUnusable as reason:
+            return Findings(build_problem=str(reason))
+        async with open_pool(memory=confinement.memory) as pool:
+            first_replies = FirstReplies(
+                pool, launch, lambda seconds: tell(f"waiting up to {seconds:g} s for its first reply")
+            )
+            return await _Examination(first_replies, rules, clock, tell).run()
 
 
 class _Examination:

@@ -29,6 +29,7 @@ _SECTIONS = {
         "play": "Take a seat yourself",
     },
     "Run a tournament": {
+        "list": "Show what in a folder of bots would play, and what not",
         "tournament": "Play a folder of bots and print the leaderboard",
         "leaderboard": "Print the leaderboard of a results file",
         "report": "Write one HTML page with tables and replays",

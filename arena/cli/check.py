@@ -18,6 +18,7 @@ from arena.processes.launch import Confinement
 from arena.processes.system.sandbox import require_sandbox
 from arena.referee.players import request_line
 from arena.report.faults import run_command
+from arena.report.listing import what_plays
 from arena.report.terminal.screen import Screen
 from arena.submissions.discovery import find_each
 from arena.text import printable
@@ -43,15 +44,17 @@ def command(
     The clock is that of a tournament. The exit status is 1 if it fails; warnings do not fail it.
     """
     clock = options.clock_from(move_time, bank, start_time, "game")
-    (entrant,) = find_each([bot])
+    (hand_in,) = find_each([bot])
     if sandbox:
         require_sandbox()
     screen = Screen()
-    screen.show([Text(f"Checking {printable(entrant.name)} under the {printable(rules.name)} rules", "bold")])
+    screen.show([Text(f"Checking {printable(hand_in.name)} under the {printable(rules.name)} rules", "bold")])
+    about = [f"The file that plays: {what_plays(hand_in)}", *(f"Note: {note}" for note in hand_in.notes)]
+    screen.show(Text(printable(line)) for line in about)
     with Console(stderr=True, quiet=not sys.stderr.isatty()).status("") as status:
         try:
             confinement = Confinement(sandbox, memory)
-            findings = trio.run(examine, entrant, confinement, rules, clock, status.update)
+            findings = trio.run(examine, hand_in, confinement, rules, clock, status.update)
         except BaseExceptionGroup as group:
             raise first_of(group) from None
     failure = findings.failure

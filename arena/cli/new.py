@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from arena.errors import ArenaError
-from arena.submissions.files import LANGUAGES, bot_files, suffix
-from arena.submissions.scaffolds import TEMPLATE_LANGUAGES, TEMPLATES, copy_bot, is_taken
+from arena.submissions.contents import read_path
+from arena.submissions.kinds import LANGUAGES, suffix
+from arena.submissions.scaffolds import TEMPLATE_LANGUAGES, TEMPLATES, copy_shipped, is_taken
 from arena.text import printable
 
 _ALIASES = {"py": "python", "js": "javascript", "node": "javascript", "c++": "cpp", "golang": "go"}
@@ -27,11 +28,11 @@ def command(path: Path, lang: str | None) -> None:
     if is_taken(path):
         raise ArenaError(f"{printable(str(path))} already exists and is not overwritten; choose another path")
     if language_of_file:
-        if language_of_file != language or len(bot_files(source)) > 1:
+        if language_of_file != language or len(read_path(source).files) > 1:
             folder = printable(str(path.with_suffix("")))
             raise ArenaError(f"the {language} template needs a folder; give a path such as {folder}")
         source, to_edit = source / main_file, path
-    copy_bot(source, path)
+    copy_shipped(source, path)
 
     if toolchain and not shutil.which(toolchain):
         click.echo(f"warning: this bot needs {toolchain}, which is not on PATH", err=True)

@@ -1,7 +1,6 @@
 """Flags and arguments that several commands share."""
 
 import math
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,6 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from arena.errors import ArenaError
+from arena.sizes import size_in_bytes
 from arena.tractor import CLASSIC, Rules
 from arena.tractor.limits import DEFAULT_BANK
 from arena.tractor.timing import Clock
@@ -19,16 +19,10 @@ _LARGEST_NUMBER = 10**9
 _LEAST_MEMORY = 16 << 20
 
 
-def whole_number(least: int, most: int = _LARGEST_NUMBER) -> Callable[[Any], int]:
-    def parse(text: Any) -> int:
-        if re.fullmatch(r"\d{1,12}", str(text)) and least <= int(text) <= most:
-            return int(text)
-        bounds = (
-            f"from {least} to {most:,}" if most < _LARGEST_NUMBER else f"of at least {least}, up to a billion"
-        )
-        raise click.BadParameter(f"give a whole number {bounds}, not {text!r}.")
-
-    return parse
+def whole_number(least: int, most: int = _LARGEST_NUMBER) -> click.IntRange:
+    numbers = click.IntRange(least, most)
+    numbers.name = "whole number"
+    return numbers
 
 
 def amount(text: Any) -> float:
@@ -42,8 +36,7 @@ def amount(text: Any) -> float:
 
 
 def _size(text: str) -> int:
-    match = re.fullmatch(r"(\d{1,13}(?:\.\d+)?) ?(?:([KMG])i?)?B?", text, re.IGNORECASE)
-    size = int(float(match[1]) * 1024 ** " KMG".index((match[2] or " ").upper())) if match else 0
+    size = size_in_bytes(text) or 0
     if not _LEAST_MEMORY <= size < 1 << 50:
         raise click.BadParameter(f"give a size of at least 16M, such as 512M or 2G, not {text!r}.")
     return size

@@ -9,6 +9,7 @@ import sys
 import click
 import trio
 
+from arena.building.cache import open_cache
 from arena.cli import options
 from arena.errors import ArenaError, first_of
 from arena.play.hosting import sit_down
@@ -46,14 +47,15 @@ def command(
     """
     if len(bots) > 3:
         raise ArenaError(f"there are three seats for bots, not {len(bots)}: name fewer")
-    entrants = [find_each([bot])[0] for bot in bots or [_DEFAULT_BOT]]
-    seated = [entrants[index] for index in _SEATING[len(entrants)]]
+    hand_ins = [find_each([bot])[0] for bot in bots or [_DEFAULT_BOT]]
+    seated = [hand_ins[index] for index in _SEATING[len(hand_ins)]]
     format = "deal" if one_deal else "game"
     conditions = Conditions(format, rules, options.clock_from(move_time, bank, start_time, format))
     seed = seed or secrets.token_hex(4)
     _prepare_keyboard()
     try:
-        trio.run(sit_down, seated, seed, conditions, Screen())
+        with open_cache() as cache:
+            trio.run(sit_down, seated, seed, conditions, Screen(), cache)
     except BaseExceptionGroup as group:
         if not isinstance(first_of(group), Quit):
             raise first_of(group) from None

@@ -1,6 +1,7 @@
 """What `tournament` and `match` share: their flags, and a run with its progress on show."""
 
 import shlex
+import sqlite3
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, contextmanager
@@ -8,19 +9,22 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import click
+import trio
 
 from arena.cli import INTERRUPTED, options
-from arena.errors import ArenaError
+from arena.errors import ArenaError, first_of
 from arena.processes.launch import Confinement
 from arena.processes.system.cores import available_cores
 from arena.referee.conditions import Conditions
+from arena.report.listing import render_listing
 from arena.report.progress import Progress, show_progress
 from arena.results.settings import Settings
 from arena.results.writer import Writer, open_writer
 from arena.runners.local import open_local
 from arena.runners.runner import Runner
-from arena.runs.run import AnySchedule, Run
-from arena.submissions.entrant import Entrant, Excluded
+from arena.runs.run import AnySchedule, Outcome, play_run
+from arena.runs.sitting import Sitting
+from arena.submissions.discovery import Field
 from arena.text import counted, printable
 from arena.tractor import Rules
 
@@ -80,22 +84,25 @@ class RunFlags:
     def play(
         self,
         writer: Writer,
-        entrants: Sequence[Entrant],
-        excluded: Sequence[Excluded],
+        field: Field,
+        arguments: Mapping[str, object],
         make_schedule: Callable[[Mapping[str, int]], AnySchedule],
         describe: Callable[[AnySchedule], Progress],
         also_hide: Sequence[Path] = (),
-    ) -> Run[AnySchedule]:
-        """The sandbox hides the results, the entrants, and the paths in `also_hide`."""
-        with show_progress(f"Building and starting {counted(len(entrants), 'bot')}") as display:
-            runner = self._runner(writer, [*also_hide, *(entrant.path for entrant in entrants)])
-            run = Run(
-                writer, entrants, excluded, runner, make_schedule, lambda now: display(describe(now)), warn
-            )
-            run.play()
-            if run.schedule:
-                display(describe(run.schedule))
-        return run
+    ) -> Outcome[AnySchedule]:
+        """`arguments` are stored with the sitting. The sandbox hides the results, bots and `also_hide`."""
+        sitting = Sitting(writer, field, warn, arguments)
+        runner = self._runner(writer, [*also_hide, *(hand_in.path for hand_in in field.hand_ins)])
+        with show_progress(f"Building and starting {counted(len(sitting.hand_ins), 'bot')}") as display:
+            try:
+                outcome = trio.run(
+                    play_run, sitting, runner, make_schedule, lambda now: display(describe(now))
+                )
+            except* (ArenaError, KeyboardInterrupt, OSError, sqlite3.Error) as errors:
+                raise first_of(errors) from None
+            if outcome.schedule:
+                display(describe(outcome.schedule))
+        return outcome
 
     def _runner(self, writer: Writer, submissions: Sequence[Path]) -> AbstractAsyncContextManager[Runner]:
         if self.sandbox and self.seed:
@@ -118,6 +125,10 @@ class RunFlags:
             words[end:end] = ["--out", str(path)]
         warn(f"Interrupted. To continue: {shlex.join(words)}")
         raise click.exceptions.Exit(INTERRUPTED)
+
+
+def announce(field: Field) -> None:
+    print(render_listing(field, "table").result, end="\n\n", file=sys.stderr, flush=True)
 
 
 def warn(message: str) -> None:

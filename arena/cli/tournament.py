@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from arena.cli import options
-from arena.cli.running import RunFlags, run_options, warn
+from arena.cli.running import RunFlags, announce, run_options, warn
 from arena.errors import ArenaError
 from arena.report.leaderboard import live_table, render_leaderboard
 from arena.report.progress import Progress
@@ -16,6 +16,8 @@ from arena.results.standings import read_standings
 from arena.runs.run import too_few_bots
 from arena.schedules.tournament import Plan, Tournament
 from arena.submissions.discovery import find_bots
+from arena.submissions.errors import Excluded
+from arena.submissions.examples import known_name
 from arena.text import shorten
 
 _GAUNTLET = "gauntlet:"
@@ -60,12 +62,15 @@ def command(
 ) -> None:
     """Play full games between bots, and print the leaderboard.
 
-    Each PATH is a folder of bots, one bot, or builtin:NAME for an example bot.
+    Each PATH is a folder of bots, one bot, or builtin:NAME for an example bot. A lone PATH is a folder, or
+    a zip, of bots. `arena list` shows how they are read.
     """
     flags, plan = RunFlags(**shared), _plan(games, schedule, budget)
-    entrants, excluded = find_bots(paths)
-    if len(entrants) < 2:
-        raise too_few_bots([entrant.name for entrant in entrants], excluded)
+    announce(field := find_bots(paths, results=flags.out))
+    names = [hand_in.name for hand_in in field.hand_ins]
+    if len(names) < 2:
+        raise too_few_bots(names, [Excluded(one.name, one.problem) for one in field.refused])
+    anchor = anchor and known_name(anchor, names)
     with flags.open_writer("game", partners) as writer:
 
         def make_schedule(ids: Mapping[str, int]) -> Tournament:
@@ -81,14 +86,16 @@ def command(
             )
 
         # Folders of bots also hold the submissions that were excluded.
-        folders = [Path(path).absolute() for path in paths if os.path.isdir(path)]
-        run = flags.play(writer, entrants, excluded, make_schedule, describe, also_hide=folders)
+        folders = [Path(path).absolute() for path in paths if os.path.exists(path)]
+        run = flags.play(
+            writer, field, {"command": "tournament", **vars(plan)}, make_schedule, describe, also_hide=folders
+        )
         if any(bot.label == anchor and bot.benched_at for bot in writer.bots().values()):
             warn(f"warning: the anchor {anchor} was benched, so the mean rating is 1500 instead")
             anchor = None
         if run.schedule:
             render_leaderboard(read_standings(writer, anchor=anchor), flags.style, crosstable).print()
-    if run.interrupts.heard:
+    if run.interrupted:
         flags.exit_interrupted(writer.path)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
+from arena.building.cache import Cache
 from arena.errors import ArenaError
 from arena.play.adviser import Adviser
 from arena.play.person import Person
@@ -18,7 +19,8 @@ from arena.report.leaderboard import describe_rules
 from arena.report.terminal.narrator import Narrator
 from arena.report.terminal.screen import Screen
 from arena.runners.trial import build_and_try
-from arena.submissions.entrant import BotUnusable, Entrant
+from arena.submissions.errors import BotUnusable
+from arena.submissions.hand_in import HandIn
 from arena.text import printable
 from arena.tractor import Game
 from arena.tractor.seeds import bot_seeds
@@ -27,11 +29,14 @@ _SEATS = ("You", "Right", "Partner", "Left")
 _TEAMS = ("your team", "the other team")
 
 
-async def sit_down(bots: Sequence[Entrant], seed: str, conditions: Conditions, screen: Screen) -> None:
+async def sit_down(
+    bots: Sequence[HandIn], seed: str, conditions: Conditions, screen: Screen, cache: Cache
+) -> None:
     """`bots` take seats 1, 2 and 3. Raises `Quit`, in a group, if the person leaves early."""
     right, partner, left = (printable(bot.name) for bot in bots)
+    distinct = {bot.path: bot for bot in bots}.values()
     async with open_pool() as pool:
-        launches = {bot: await _build(bot, conditions, pool) for bot in dict.fromkeys(bots)}
+        launches = {bot.path: await _build(bot, cache, conditions, pool) for bot in distinct}
         screen.show(
             [
                 Text(f"You and {partner} play against {right} (right) and {left} (left).", "bold"),
@@ -41,16 +46,16 @@ async def sit_down(bots: Sequence[Entrant], seed: str, conditions: Conditions, s
         )
         game = Game(seed, rules=conditions.rules, format=conditions.format)
         narrator = Narrator(_SEATS, _TEAMS, screen.width)
-        adviser = Adviser(pool, launches[bots[1]], seed, conditions.clock)
+        adviser = Adviser(pool, launches[bots[1].path], seed, conditions.clock)
         person = Person(screen, narrator, adviser, game.check)
-        players = [BotPlayer(pool, launches[bot], seed) for bot in bots]
+        players = [BotPlayer(pool, launches[bot.path], seed) for bot in bots]
         played = await play_game(game, [person, *players], bot_seeds(seed, []), conditions)
     screen.show(_ending(played, narrator))
 
 
-async def _build(bot: Entrant, conditions: Conditions, pool: Pool) -> Launch:
+async def _build(bot: HandIn, cache: Cache, conditions: Conditions, pool: Pool) -> Launch:
     try:
-        return await build_and_try(bot, Confinement(), conditions, pool)
+        return await build_and_try(bot, Confinement(), cache, conditions, pool)
     except BotUnusable as reason:
         cause = str(reason).partition("\n")[0]
         raise ArenaError(f"{bot.name} cannot play: {cause}; see `arena check`") from None

@@ -11,7 +11,7 @@ Command = tuple[str, ...]
 class Confinement:
     """What every bot of a run is held to. `memory` is in bytes; `threads` is a bot's share of the cores.
 
-    `hidden` lists the results file and the entrants' paths. The sandbox shows none of them but the bot's own,
+    `hidden` lists the results file and the hand_ins' paths. The sandbox shows none of them but the bot's own,
     even where they lie inside a folder that it does show. They need not exist yet.
     """
 

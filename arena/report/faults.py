@@ -1,5 +1,6 @@
 """A fault in words, with the command that makes it happen again."""
 
+import functools
 import shlex
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from arena.report.tables import Note
 from arena.results.reader import Bot
 from arena.results.settings import Settings
 from arena.results.standings import FirstFault
-from arena.submissions.discovery import BUILTIN_PREFIX, builtin_bots
+from arena.submissions.examples import BUILTIN_PREFIX, builtin_bots
 
 
 def run_command(bot: str, *, sandbox: bool, memory: int | None) -> str:
@@ -23,9 +24,18 @@ def reproduce_command(file: Path, settings: Settings, game: int, seat: int, bot:
     command = f"arena transcript {shlex.quote(_as_argument(_from_here(file)))} --game {game} --seat {seat}"
     if bot.label != bot.name:
         return command
-    builtins = {str(path): BUILTIN_PREFIX + name for name, path in builtin_bots().items()}
-    place = builtins.get(bot.path) or _from_here(Path(bot.path))
-    return f"{command} | {run_command(place, sandbox=settings.sandbox, memory=settings.memory)}"
+    run = run_command(as_typed(Path(bot.path)), sandbox=settings.sandbox, memory=settings.memory)
+    return f"{command} | {run}"
+
+
+def as_typed(path: Path) -> str:
+    """A bot's path as its user would give it."""
+    return _builtin_names().get(path) or _from_here(path)
+
+
+@functools.cache
+def _builtin_names() -> dict[Path, str]:
+    return {path: BUILTIN_PREFIX + name for name, path in builtin_bots().items()}
 
 
 def fault_note(file: Path, settings: Settings, fault: FirstFault, heading: str) -> Note:

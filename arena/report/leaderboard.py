@@ -1,12 +1,14 @@
 """The leaderboard in its four styles."""
 
 import json
+from pathlib import Path
 from typing import Any
 
-from arena.report.faults import fault_note
+from arena.report.faults import as_typed, fault_note
 from arena.report.tables import Note, Output, csv_table, text_table, with_notes
+from arena.results.reader import Bot
 from arena.results.standings import Row, Score, Standings
-from arena.text import counted, shorten
+from arena.text import counted, listed, shorten
 from arena.tractor import CLASSIC, MODERN, Rules
 
 # Below this chance of being better than the next, the 95% interval of the gap between two bots holds zero.
@@ -17,6 +19,7 @@ _CSV_COLUMNS = (
     *("rank", "name", "elo", "elo_low", "elo_high", "games", "wins", "losses", "draws", "levels_per_deal"),
     *("faults", "ms_per_move", "levels_low", "levels_high", "bound", "better_than_next"),
 )
+_PROGRAM_COLUMNS = ("path", "entry", "version", "current")
 
 
 def render_leaderboard(standings: Standings, style: str, crosstable: bool) -> Output:
@@ -39,7 +42,7 @@ def leaderboard_json(standings: Standings, crosstable: bool = False) -> dict[str
         "deals": standings.deals,
         "decisions": standings.decisions,
         "rules": standings.settings.conditions.rules.as_dict(),
-        "bots": list(map(_row_json, standings.rows)),
+        "bots": [_row_json(row) | _program_json(row.bot) for row in standings.rows],
         "excluded": [vars(bot) for bot in standings.excluded],
         "groups": standings.groups,
     }
@@ -67,10 +70,23 @@ def trouble_notes(standings: Standings) -> list[Note]:
     for bot in standings.excluded:
         reason, *evidence = bot.reason.split("\n")
         notes.append(Note(f"Excluded: {bot.name}: {reason}", evidence))
+    notes += [
+        Note(f"Warning: {row.name}: {text}") for row in standings.rows if (text := mixed_warning(row.bot))
+    ]
     return notes + [
         fault_note(standings.path, standings.settings, fault, "First fault of")
         for fault in standings.first_faults
     ]
+
+
+def mixed_warning(bot: Bot) -> str | None:
+    if not bot.changed_in_play:
+        return None
+    return (
+        f"{listed(bot.changed_in_play)} changed during a run, so its games may be those of two programs. "
+        "Continue the run to rate it afresh; if the bot changes that itself, list it as `scratch` in "
+        "bot.toml."
+    )
 
 
 def file_note(standings: Standings) -> Note:
@@ -88,16 +104,22 @@ def _row_json(row: Row) -> dict[str, Any]:
     return dict(zip(_CSV_COLUMNS, values, strict=True))
 
 
+def _program_json(bot: Bot) -> dict[str, object]:
+    values = (as_typed(Path(bot.path)), bot.entry, bot.version, bool(bot.active))
+    return dict(zip(_PROGRAM_COLUMNS, values, strict=True))
+
+
 def _csv(standings: Standings, crosstable: bool) -> str:
     opponents = [row.name for row in standings.rows] if crosstable else []
     rows = [
         [
             *_row_json(row).values(),
             *(_points(standings.crosstable.get((row.name, name))) for name in opponents),
+            *_program_json(row.bot).values(),
         ]
         for row in standings.rows
     ]
-    return csv_table([*_CSV_COLUMNS, *(f"vs {name}" for name in opponents)], rows)
+    return csv_table([*_CSV_COLUMNS, *(f"vs {name}" for name in opponents), *_PROGRAM_COLUMNS], rows)
 
 
 def _points(score: Score | None) -> str:

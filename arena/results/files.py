@@ -1,6 +1,5 @@
 """Finding, recognising and locking results files."""
 
-import fcntl
 import itertools
 import os
 import sqlite3
@@ -10,10 +9,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from arena.errors import ArenaError
+from filelock import FileLock, Timeout
 
-SCHEMA_VERSION = 1
-APPLICATION_ID = int.from_bytes(b"TRAC")
+from arena.errors import ArenaError
+from arena.submissions.litter import RESULTS_MARK
+
+SCHEMA_VERSION = 2
+APPLICATION_ID = int.from_bytes(RESULTS_MARK)
 DEFAULT_FOLDER = Path("arena-results")
 
 _SQLITE_HEADER = b"SQLite format 3\0"
@@ -44,12 +46,15 @@ def new_file() -> Path:
 def check_schema(database: sqlite3.Connection, path: Path) -> None:
     if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise not_a_results_file(path)
-    found = database.execute("PRAGMA user_version").fetchone()[0]
-    if found > SCHEMA_VERSION:
+    if (found := schema_version(database)) > SCHEMA_VERSION:
         raise ArenaError(
             f"{path} has the newer format {found}, and this arena reads {SCHEMA_VERSION}: "
             "upgrade tractor-arena"
         )
+
+
+def schema_version(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA main.user_version").fetchone()[0])
 
 
 def not_a_results_file(path: Path) -> ArenaError:
@@ -86,22 +91,18 @@ def clear_errors(path: Path) -> Iterator[None]:
 @contextmanager
 def sole_writer(path: Path) -> Iterator[None]:
     """The lock is a file of its own because, on macOS, one on the database would shut SQLite out."""
-    lock_path = Path(f"{path.resolve()}.lock")
-    while True:
-        with lock_path.open("a") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise ArenaError(
-                    f"another run is writing {path}: wait for it, or use another --out"
-                ) from None
-            if os.fstat(lock.fileno()).st_nlink == 0:
-                continue  # The last holder removed it just as we opened it.
-            try:
-                yield
-            finally:
-                lock_path.unlink(missing_ok=True)
-            return
+    lock = FileLock(f"{os.path.realpath(path)}.lock", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise ArenaError(f"another run is writing {path}: wait for it, or use another --out") from None
+    try:
+        yield
+    finally:
+        # While it is held, so that whoever has just opened it finds it gone, and makes another.
+        with suppress(OSError):
+            os.unlink(lock.lock_file)
+        lock.release()
 
 
 def is_sqlite(path: Path) -> bool:

@@ -2,20 +2,25 @@
 
 import itertools
 import json
+import shutil
 import sqlite3
+import tempfile
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena.errors import ArenaError
-from arena.referee.record import Forfeit, SeatFigures, Summary
+from arena.referee.record import DealResult, Forfeit, SeatFigures, Summary
 from arena.results.files import check_schema, clear_errors, newest_file, not_a_results_file
+from arena.results.migrations import fill_deals, overlay
 from arena.results.packing import unpack_record
 from arena.results.settings import Settings
-from arena.submissions.entrant import Excluded
+from arena.submissions.errors import Excluded
+from arena.submissions.examples import known_name
+from arena.submissions.hand_in import PassedOver
 from arena.text import counted, shorten
 from arena.tractor.record import Record
 
@@ -23,7 +28,7 @@ FIGURES = tuple(figure.name for figure in fields(SeatFigures))
 
 
 class Bot(NamedTuple):
-    """One version of a bot. `label` is what tables call it."""
+    """One version of a bot. `label` is what tables call it. schema.sql explains the rest."""
 
     id: int
     name: str
@@ -32,6 +37,21 @@ class Bot(NamedTuple):
     active: bool
     benched_at: int | None
     benched_for: str | None
+    version: str
+    shuffle_name: str
+    entry: str | None
+    language: str | None
+    notes: tuple[str, ...]
+    changed_in_play: tuple[str, ...]
+
+
+class Progress(NamedTuple):
+    """The span of all sittings, the versions of the arena that ran them, and the games still to play."""
+
+    began: float | None
+    ended: float | None
+    arenas: list[str]
+    unplayed: int
 
 
 @dataclass
@@ -53,7 +73,8 @@ class StoredGame:
 
 
 class Results:
-    def __init__(self, database: sqlite3.Connection, path: Path) -> None:
+    def __init__(self, database: sqlite3.Connection, path: Path, *, lacks_deals: bool = False) -> None:
+        self._lacks_deals = lacks_deals
         self.database = database
         self.path = path
         rows = database.execute("SELECT key, value FROM settings")
@@ -61,11 +82,18 @@ class Results:
 
     def bots(self) -> dict[int, Bot]:
         rows = self.database.execute(f"SELECT {', '.join(Bot._fields)} FROM bots")
-        return {bot.id: bot._replace(path=json.loads(bot.path)) for bot in map(Bot._make, rows)}
+        return {
+            bot.id: bot._replace(
+                path=json.loads(bot.path), notes=_texts(row[-2]), changed_in_play=_texts(row[-1])
+            )
+            for row in rows
+            for bot in [Bot._make(row)]
+        }
 
     def bots_called(self, name: str) -> list[Bot]:
         """A plain name stands for every version of the bot, a name with a hash for that one."""
         bots = self.bots().values()
+        name = known_name(name, [bot.name for bot in bots])
         if found := [bot for bot in bots if name in (bot.name, bot.label)]:
             return found
         known = shorten(", ".join(sorted(bot.label for bot in bots)), 300)
@@ -73,6 +101,29 @@ class Results:
 
     def excluded(self) -> list[Excluded]:
         return list(itertools.starmap(Excluded, self.database.execute("SELECT name, reason FROM excluded")))
+
+    def passed_over(self) -> list[PassedOver]:
+        rows = self.database.execute("SELECT path, reason FROM passed_over")
+        return [PassedOver(Path(json.loads(path)), reason) for path, reason in rows]
+
+    def progress(self) -> Progress:
+        """A running arena keeps the end of its sitting a little ahead of the clock."""
+        began, ended = self.database.execute("SELECT min(began), max(ended) FROM sittings").fetchone()
+        arenas = self.database.execute("SELECT arena FROM sittings GROUP BY arena ORDER BY min(id)")
+        (unplayed,) = self.database.execute("""
+            WITH playing AS (SELECT id FROM bots WHERE active AND benched_at IS NULL)
+            SELECT total(2 - (SELECT count(*) FROM games WHERE game IN (2 * pairs.pair - 1, 2 * pairs.pair)))
+            FROM pairs
+            WHERE seat0 IN playing AND seat1 IN playing AND seat2 IN playing AND seat3 IN playing
+            """).fetchone()
+        return Progress(began, ended, [arena for (arena,) in arenas], int(unplayed))
+
+    def deals(self, game: int) -> list[DealResult]:
+        if self._lacks_deals:
+            fill_deals(self.database)
+            self._lacks_deals = False
+        query = f"SELECT {', '.join(DealResult._fields)} FROM deals WHERE game = ? ORDER BY number"
+        return list(map(DealResult._make, self.database.execute(query, (game,))))
 
     def games(self, *, of: Sequence[Bot] | None = None, with_faults: bool = False) -> Iterator[StoredGame]:
         """In order of number; only those that one of these bots played, or that had a fault, if asked."""
@@ -124,6 +175,10 @@ class Results:
             yield StoredGame(seats[0]["game"], seats[0]["pair"], players, _summary(seats))
 
 
+def _texts(stored: str) -> tuple[str, ...]:
+    return tuple(json.loads(stored))
+
+
 def _summary(seats: list[sqlite3.Row]) -> Summary:
     game = seats[0]
     forfeit = Forfeit(game["forfeit_seat"], game["forfeit_kind"], game["forfeit_detail"])
@@ -156,10 +211,34 @@ def open_results(path: Path | None) -> Iterator[Results]:
             raise ArenaError(f"{path} does not exist: name a results file, or leave it out for the newest")
         if not path.is_file():
             raise not_a_results_file(path)
-        # Not read-only, so that SQLite can finish what a killed run left; it falls back to that if it must.
-        address = f"{path.resolve().as_uri()}?mode=rw"
-        with closing(sqlite3.connect(address, uri=True, isolation_level=None)) as database:
-            database.execute("PRAGMA query_only = ON")
-            database.execute("BEGIN")
+        with ExitStack() as stack:
+            try:
+                database = stack.enter_context(_snapshot(path))
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
+                    raise
+                # A killed run's journal needs files beside it, which a read-only folder cannot take.
+                database = stack.enter_context(_snapshot(stack.enter_context(_writable_copy(path))))
             check_schema(database, path)
-            yield Results(database, path)
+            yield Results(database, path, lacks_deals=overlay(database))
+
+
+@contextmanager
+def _snapshot(path: Path) -> Iterator[sqlite3.Connection]:
+    """Its transaction is never committed."""
+    # Not read-only, so that SQLite can finish what a killed run left; it falls back to that if it must.
+    address = f"{path.resolve().as_uri()}?mode=rw"
+    with closing(sqlite3.connect(address, uri=True, isolation_level=None)) as database:
+        database.execute("BEGIN")
+        database.execute("SELECT 1 FROM sqlite_master").fetchall()
+        yield database
+
+
+@contextmanager
+def _writable_copy(path: Path) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(shutil.copyfile(path, Path(folder, "results")))
+        for side in ("-wal", "-journal"):
+            with suppress(FileNotFoundError):
+                shutil.copyfile(f"{path.resolve()}{side}", f"{copy}{side}")
+        yield copy

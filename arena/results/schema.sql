@@ -1,4 +1,4 @@
--- Format 1 of the results file. docs/results-file.md explains it; a change needs a new format and a migration.
+-- Format 2 of the results file. docs/results-file.md explains it; a change needs a new format and a migration.
 
 CREATE TABLE settings (
     key TEXT PRIMARY KEY,
@@ -9,7 +9,9 @@ CREATE TABLE settings (
 CREATE TABLE sittings (
     id INTEGER PRIMARY KEY,
     began REAL NOT NULL,
-    ended REAL NOT NULL
+    ended REAL NOT NULL,
+    arena TEXT NOT NULL,  -- its version
+    arguments TEXT  -- JSON: the command, and what it was asked to play
 );
 
 -- One row for each version of a bot.
@@ -18,15 +20,37 @@ CREATE TABLE bots (
     name TEXT NOT NULL,
     label TEXT NOT NULL,  -- the name, with a short hash once a newer version has taken it
     path TEXT NOT NULL,  -- JSON
-    files TEXT NOT NULL,  -- JSON: digests and scratch files
+    files TEXT NOT NULL,  -- JSON: digests, and the files that it made itself
     active INTEGER NOT NULL DEFAULT 0,  -- entered, and started, in the latest sitting
     benched_at INTEGER,  -- its last game
-    benched_for TEXT
+    benched_for TEXT,
+    version TEXT NOT NULL,  -- the short hash
+    shuffle_name TEXT NOT NULL,  -- what stands for it in the seeds of its games
+    entry TEXT,  -- the file that plays
+    language TEXT,
+    notes TEXT NOT NULL DEFAULT '[]',  -- JSON: where its hand-in could have been read otherwise
+    changed_in_play TEXT NOT NULL DEFAULT '[]',  -- JSON: files that changed while it was playing
+    params TEXT NOT NULL DEFAULT '{}',  -- JSON; reserved for parameters
+    person TEXT  -- reserved for the id in a roster
 );
 
+-- These two are of the latest sitting.
 CREATE TABLE excluded (
     name TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    path TEXT,  -- JSON
+    person TEXT  -- reserved for the id in a roster
+);
+
+CREATE TABLE passed_over (
+    path TEXT NOT NULL,  -- JSON
     reason TEXT NOT NULL
+);
+
+-- Reserved for tuning: the parameters as they stood after a pair.
+CREATE TABLE tuning_steps (
+    pair INTEGER PRIMARY KEY,
+    params TEXT NOT NULL  -- JSON
 );
 
 -- The schedule. Pair p is games 2p - 1, seated as here, and 2p, with the teams swapped.
@@ -36,7 +60,8 @@ CREATE TABLE pairs (
     seat1 INTEGER NOT NULL REFERENCES bots,
     seat2 INTEGER NOT NULL REFERENCES bots,
     seat3 INTEGER NOT NULL REFERENCES bots,
-    meeting INTEGER NOT NULL  -- how many pairs seat0 and seat1 were given before this one
+    meeting INTEGER NOT NULL,  -- how many pairs seat0 and seat1 were given before this one
+    adaptive INTEGER  -- whether the adaptive schedule chose it; format 1 did not say
 );
 
 CREATE TABLE games (
@@ -71,10 +96,26 @@ CREATE TABLE seats (
     talons_lost INTEGER NOT NULL,
     first_fault_kind TEXT,
     first_fault_detail TEXT,
+    cpu_seconds REAL,  -- reserved
     PRIMARY KEY (game, seat)
 ) WITHOUT ROWID;
 
 CREATE INDEX seats_with_faults ON seats (game, seat) WHERE faults > 0;
+
+-- One row for each deal that was played to its end.
+CREATE TABLE deals (
+    game INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    redeals INTEGER NOT NULL,  -- decks thrown in before it
+    rank TEXT NOT NULL,
+    first_drawer INTEGER NOT NULL,
+    starter INTEGER NOT NULL,
+    suit TEXT,
+    points INTEGER NOT NULL,  -- the attackers' total
+    worth INTEGER NOT NULL,  -- for team 0
+    luck REAL,  -- reserved for what the cards alone were worth
+    PRIMARY KEY (game, number)
+) WITHOUT ROWID;
 
 CREATE TABLE records (
     game INTEGER PRIMARY KEY REFERENCES games,

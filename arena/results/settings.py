@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from arena.referee.conditions import Conditions
+from arena.results.files import SCHEMA_VERSION
 from arena.tractor import Rules
 from arena.tractor.timing import Clock
 
@@ -26,6 +27,9 @@ class Settings:
     sandbox: bool = False
     memory: int | None = None
     partners: str = "same"
+    # Whether the arena chose the seed, which format 1 did not say; and the format that the file was begun in.
+    secret_seed: bool = False
+    begun_in: int = SCHEMA_VERSION
 
     def as_dict(self) -> dict[str, Any]:
         conditions, clock = self.conditions, self.conditions.clock
@@ -40,13 +44,16 @@ class Settings:
             "sandbox": self.sandbox,
             "memory": self.memory,
             "partners": self.partners,
+            "secret_seed": self.secret_seed,
+            "begun_in": self.begun_in,
         }
 
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> "Settings":
         clock = Clock(fields["move_time"], fields["bank"], fields["start_time"])
         conditions = Conditions(fields["format"], Rules.from_dict(fields["rules"]), clock, fields["strikes"])
-        return cls(conditions, fields["seed"], fields["sandbox"], fields["memory"], fields["partners"])
+        plain = ("seed", "sandbox", "memory", "partners", "secret_seed", "begun_in")
+        return cls(conditions, **{key: fields[key] for key in plain if key in fields})
 
     def differences(self, wanted: "Settings") -> list[str]:
         """How these, of a stored run, differ from the wanted ones. The seed is never spelled out."""

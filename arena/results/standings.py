@@ -12,7 +12,8 @@ from arena.ratings.means import Estimate, ratio_interval
 from arena.ratings.ranking import Rating, Tally, rate
 from arena.results.reader import Bot, Results, sql_ids
 from arena.results.settings import Settings
-from arena.submissions.entrant import Excluded
+from arena.submissions.errors import Excluded
+from arena.submissions.examples import known_name
 from arena.text import shorten
 
 
@@ -38,6 +39,7 @@ class Row:
 
     rank: int
     name: str
+    bot: Bot
     rating: Rating
     bound: str | None
     better_than_next: float | None
@@ -92,7 +94,7 @@ def pair_totals(results: Results, unrated: Sequence[Bot]) -> list[PairTotals]:
                sum(x), sum(n), sum(x * x), sum(x * n), sum(n * n)
         FROM (
             SELECT pair, count(*) AS games, sum(winner IS 1 - game % 2) AS wins, sum(winner IS NULL) AS draws,
-                   sum(decisions) AS decisions, sum(iif(game % 2, worth, -worth)) AS x, sum(deals) AS n
+                   sum(decisions) AS decisions, sum((game % 2 * 2 - 1) * worth) AS x, sum(deals) AS n
             FROM games GROUP BY pair
         ) JOIN pairs USING (pair)
         WHERE seat0 NOT IN {ids} AND seat1 NOT IN {ids} AND seat2 NOT IN {ids} AND seat3 NOT IN {ids}
@@ -123,6 +125,7 @@ def read_standings(results: Results, *, anchor: str | None = None, without: Sequ
         for bot in bots.values()
         if bot not in reasons and (bot.active or bot.id in ledger.scores)
     }
+    anchor = anchor and known_name(anchor, rated)
     if anchor is not None and anchor not in rated:
         raise ArenaError(
             f"--anchor {anchor!r} is not in the table; choose from {shorten(', '.join(rated), 300)}"
@@ -138,6 +141,7 @@ def read_standings(results: Results, *, anchor: str | None = None, without: Sequ
             Row(
                 rank=rank,
                 name=name,
+                bot=bots[rated[name]],
                 rating=table.ratings[name],
                 bound=table.bounds.get(name),
                 better_than_next=table.chance_better(name, names[rank]) if rank < len(names) else None,

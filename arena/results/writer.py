@@ -6,7 +6,6 @@ import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from importlib import resources
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,19 +18,26 @@ from arena.results.files import (
     new_file,
     sole_writer,
 )
+from arena.results.migrations import migrate, schema_statements
 from arena.results.packing import PackedGame
-from arena.results.reader import FIGURES, Results
+from arena.results.reader import Results
+from arena.results.rows import insert, update
 from arena.results.settings import Settings
 
 _PAGE_OF_PAIRS = 500
+_PAIR_COLUMNS = "pair, seat0, seat1, seat2, seat3, meeting, adaptive"
 
 
 class Pair(NamedTuple):
-    """Two games on the same cards. `seats` holds bots' ids as they sit in the first."""
+    """Two games on the same cards. `seats` holds bots' ids as they sit in the first.
+
+    `adaptive` is whether that schedule chose it, or None if the file does not say.
+    """
 
     number: int
     seats: tuple[int, ...]
     meeting: int
+    adaptive: bool | None = False
 
     @property
     def games(self) -> tuple[int, int]:
@@ -55,22 +61,23 @@ class Writer(Results):
     def next_pair_number(self) -> int:
         return int(self.database.execute("SELECT coalesce(max(pair), 0) + 1 FROM pairs").fetchone()[0])
 
-    def plan(self, lineups: Iterable[tuple[Sequence[int], int]]) -> None:
+    def plan(self, lineups: Iterable[tuple[Sequence[int], int]], *, adaptive: bool = False) -> None:
         """Add pairs to the end of the schedule, each as its seats and its meeting."""
         with self.transaction() as database:
-            rows = ((*seats, meeting) for seats, meeting in lineups)
-            database.executemany("INSERT INTO pairs VALUES (NULL, ?, ?, ?, ?, ?)", rows)
+            rows = (
+                _by_seat(seats) | {"meeting": meeting, "adaptive": adaptive} for seats, meeting in lineups
+            )
+            insert(database, "pairs", rows)
 
     def reseat(self, unplayed: Pair, seats: Sequence[int]) -> None:
         with self.transaction() as database:
-            update = "UPDATE pairs SET (seat0, seat1, seat2, seat3) = (?, ?, ?, ?) WHERE pair = ?"
-            database.execute(update, (*seats, unplayed.number))
+            update(database, "pairs", unplayed.number, **_by_seat(seats))
 
     def pairs(self, *, first: int = 1) -> Iterator[Pair]:
         """The schedule, read a page at a time so that no query stays open across commits."""
-        query = f"SELECT * FROM pairs WHERE pair >= ? ORDER BY pair LIMIT {_PAGE_OF_PAIRS}"
+        query = f"SELECT {_PAIR_COLUMNS} FROM pairs WHERE pair >= ? ORDER BY pair LIMIT {_PAGE_OF_PAIRS}"
         while rows := self.database.execute(query, (first,)).fetchall():
-            yield from (Pair(row[0], row[1:5], row[5]) for row in rows)
+            yield from (Pair(row[0], row[1:5], *row[5:]) for row in rows)
             first = rows[-1][0] + 1
 
     def endings(self, pair: Pair) -> dict[int, tuple[int | None, str | None]]:
@@ -80,35 +87,44 @@ class Writer(Results):
 
     def store(self, pair: Pair, number: int, game: PackedGame) -> None:
         summary = game.summary
-        outcome = (summary.winner, summary.reason, *summary.levels)
-        totals = (summary.deals, summary.decisions, summary.worth)
-        seats = [
-            (
-                number,
-                seat,
-                bot,
-                *(getattr(figures, name) for name in FIGURES),
-                *summary.first_fault.get(seat, (None, None)),
+        forfeit_seat, forfeit_kind, forfeit_detail = summary.forfeit or (None, None, None)
+        row = {
+            "game": number,
+            "pair": pair.number,
+            "winner": summary.winner,
+            "reason": summary.reason,
+            "level0": summary.levels[0],
+            "level1": summary.levels[1],
+            "deals": summary.deals,
+            "decisions": summary.decisions,
+            "worth": summary.worth,
+            "forfeit_seat": forfeit_seat,
+            "forfeit_kind": forfeit_kind,
+            "forfeit_detail": forfeit_detail,
+        }
+        seats = []
+        for seat, (bot, figures) in enumerate(zip(pair.seats_in(number), summary.seats, strict=True)):
+            kind, detail = summary.first_fault.get(seat, (None, None))
+            fault = {"first_fault_kind": kind, "first_fault_detail": detail}
+            seats.append({"game": number, "seat": seat, "bot": bot, **vars(figures), **fault})
+        with self.transaction() as database:
+            insert(database, "games", [row])
+            insert(database, "seats", seats)
+            insert(database, "deals", [{"game": number, **deal._asdict()} for deal in game.deals])
+            insert(database, "records", [{"game": number, "record": game.record}])
+            insert(
+                database,
+                "logs",
+                [{"game": number, "seat": seat, "log": log} for seat, log in game.logs.items()],
             )
-            for seat, (bot, figures) in enumerate(zip(pair.seats_in(number), summary.seats, strict=True))
-        ]
-        with self.transaction():
-            self._insert(
-                "games", [(number, pair.number, *outcome, *totals, *(summary.forfeit or (None,) * 3))]
-            )
-            self._insert("seats", seats)
-            self._insert("records", [(number, game.record)])
-            self._insert("logs", [(number, seat, log) for seat, log in game.logs.items()])
 
     def bench(self, bot: int, game: int, cause: str) -> None:
         with self.transaction() as database:
-            database.execute(
-                "UPDATE bots SET benched_at = ?, benched_for = ? WHERE id = ?", (game, cause, bot)
-            )
+            update(database, "bots", bot, benched_at=game, benched_for=cause)
 
-    def _insert(self, table: str, rows: Sequence[tuple[object, ...]]) -> None:
-        if rows:
-            self.database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+
+def _by_seat(seats: Sequence[int]) -> dict[str, int]:
+    return {f"seat{seat}": bot for seat, bot in enumerate(seats)}
 
 
 @contextmanager
@@ -120,28 +136,34 @@ def open_writer(path: Path | None, wanted: Settings) -> Iterator[Writer]:
             raise ArenaError(f"{path} is a folder: give --out the name of a file")
         path.parent.mkdir(parents=True, exist_ok=True)
         with sole_writer(path), closing(sqlite3.connect(path, isolation_level=None)) as database:
-            is_new = not database.execute("SELECT 1 FROM sqlite_schema").fetchone()
+            is_new = not database.execute("SELECT 1 FROM sqlite_master").fetchone()
             if is_new:
-                _create(database, dataclasses.replace(wanted, seed=wanted.seed or secrets.token_hex(16)))
+                seed = wanted.seed or secrets.token_hex(16)
+                _create(database, dataclasses.replace(wanted, seed=seed, secret_seed=not wanted.seed))
             check_schema(database, path)
-            writer = Writer(database, path)
-            _check_settings(writer, wanted)
+            _check_settings(Writer(database, path), wanted)
             database.execute("PRAGMA journal_mode = WAL")
             # With WAL this survives any crash of the arena; a power cut may cost only the last games.
             database.execute("PRAGMA synchronous = NORMAL")
             try:
-                yield writer
+                with Writer(database, path).transaction():
+                    migrate(database)
+                yield Writer(database, path)
             finally:
-                _put_away(writer, remove_if_unused=is_new)
+                _put_away(database, path, remove_if_unused=is_new)
 
 
 def _create(database: sqlite3.Connection, settings: Settings) -> None:
-    schema = resources.files(__package__).joinpath("schema.sql").read_text()
-    marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {SCHEMA_VERSION};"
     # A record is a few kilobytes, and small pages waste less around it.
-    database.executescript(f"PRAGMA page_size = 2048; BEGIN; {marks} {schema}")
-    rows = [(key, json.dumps(value)) for key, value in settings.as_dict().items()]
-    database.executemany("INSERT INTO settings VALUES (?, ?)", rows)
+    database.execute("PRAGMA page_size = 2048")
+    marks = (f"PRAGMA application_id = {APPLICATION_ID}", f"PRAGMA user_version = {SCHEMA_VERSION}")
+    for statement in ("BEGIN", *marks, *schema_statements()):
+        database.execute(statement)
+    insert(
+        database,
+        "settings",
+        [{"key": key, "value": json.dumps(value)} for key, value in settings.as_dict().items()],
+    )
     database.execute("COMMIT")
 
 
@@ -153,11 +175,11 @@ def _check_settings(writer: Writer, wanted: Settings) -> None:
         )
 
 
-def _put_away(writer: Writer, *, remove_if_unused: bool) -> None:
+def _put_away(database: sqlite3.Connection, path: Path, *, remove_if_unused: bool) -> None:
     # Without its journal the file stands alone, also in a read-only folder. A reader or a full disk can
     # prevent this, at no harm.
     with suppress(sqlite3.Error):
-        writer.database.execute("PRAGMA busy_timeout = 100")
-        writer.database.execute("PRAGMA journal_mode = DELETE")
-        if remove_if_unused and not any(bot.active for bot in writer.bots().values()):
-            writer.path.unlink()
+        database.execute("PRAGMA busy_timeout = 100")
+        database.execute("PRAGMA journal_mode = DELETE")
+        if remove_if_unused and not database.execute("SELECT 1 FROM bots WHERE active").fetchone():
+            path.unlink()

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 import trio
 
+from arena.building.cache import Cache, open_cache
 from arena.processes.launch import Confinement, Launch
 from arena.processes.pool import FEWEST_PROCESSES, MOST_PROCESSES, open_pool
 from arena.processes.system.cores import available_cores
@@ -14,13 +15,17 @@ from arena.runners.trial import build_and_try
 from arena.runners.worker_handle import Worker
 from arena.runners.worker_process import Setup
 from arena.schedules.jobs import Job, OnGame
-from arena.submissions.entrant import BotUnusable, Entrant, Excluded
+from arena.submissions.errors import BotUnusable, Excluded
+from arena.submissions.hand_in import HandIn
 
 _MOST_TRIALS_AT_ONCE = 16
 
 
 class LocalRunner:
-    def __init__(self, jobs: int, conditions: Conditions, confinement: Confinement) -> None:
+    is_local = True
+
+    def __init__(self, jobs: int, conditions: Conditions, confinement: Confinement, cache: Cache) -> None:
+        self._cache = cache
         self.capacity = jobs
         self._conditions = conditions
         self._confinement = confinement
@@ -31,24 +36,26 @@ class LocalRunner:
         self.workers = [Worker(setup) for _ in range(jobs)]
         self._idle = self.workers[::-1]
 
-    async def prepare(self, entrants: Sequence[Entrant]) -> list[Excluded]:
+    async def prepare(self, hand_ins: Sequence[HandIn]) -> list[Excluded]:
         # Workers take a moment to import their libraries: let them do so meanwhile.
         for worker in self.workers[: available_cores()]:
             await worker.start()
         excluded: list[Excluded] = []
         limit = trio.CapacityLimiter(min(2 * available_cores(), _MOST_TRIALS_AT_ONCE))
 
-        async def prepare_one(entrant: Entrant) -> None:
+        async def prepare_one(hand_in: HandIn) -> None:
             async with limit:
                 try:
-                    launch = await build_and_try(entrant, self._confinement, self._conditions, pool)
-                    self._launches[entrant.name] = launch
+                    launch = await build_and_try(
+                        hand_in, self._confinement, self._cache, self._conditions, pool
+                    )
+                    self._launches[hand_in.name] = launch
                 except BotUnusable as reason:
-                    excluded.append(Excluded(entrant.name, str(reason)))
+                    excluded.append(Excluded(hand_in.name, str(reason)))
 
         async with open_pool(memory=self._confinement.memory) as pool, trio.open_nursery() as nursery:
-            for entrant in entrants:
-                nursery.start_soon(prepare_one, entrant)
+            for hand_in in hand_ins:
+                nursery.start_soon(prepare_one, hand_in)
         return excluded
 
     async def play(self, job: Job, on_game: OnGame) -> None:
@@ -63,11 +70,12 @@ async def open_local(
 ) -> AsyncIterator[LocalRunner]:
     if confinement.sandbox:
         require_sandbox()
-    runner = LocalRunner(jobs, conditions, confinement)
-    try:
-        yield runner
-    finally:
-        with trio.CancelScope(shield=True):
-            async with trio.open_nursery() as nursery:
-                for worker in runner.workers:
-                    nursery.start_soon(worker.stop)
+    with open_cache() as cache:
+        runner = LocalRunner(jobs, conditions, confinement, cache)
+        try:
+            yield runner
+        finally:
+            with trio.CancelScope(shield=True):
+                async with trio.open_nursery() as nursery:
+                    for worker in runner.workers:
+                        nursery.start_soon(worker.stop)

@@ -4,17 +4,21 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from arena.schedules.jobs import Job, OnGame
-from arena.submissions.entrant import Entrant, Excluded
+from arena.submissions.errors import Excluded
+from arena.submissions.hand_in import HandIn
 
 
 class Runner(Protocol):
     """Worker processes on this machine, or a cluster."""
 
+    # Whether it starts bots from the files that were handed in, where they need no copy.
+    is_local: bool
+
     @property
     def capacity(self) -> int:
         """How many jobs it should have at once, just now."""
 
-    async def prepare(self, entrants: Sequence[Entrant]) -> list[Excluded]:
+    async def prepare(self, hand_ins: Sequence[HandIn]) -> list[Excluded]:
         """Build every bot and start it once. Return those that cannot play."""
 
     async def play(self, job: Job, on_game: OnGame) -> None:

@@ -50,17 +50,17 @@ class Worker:
             try:
                 await self.start()
                 await self._order(job, launches)
-                for number, _ in job.games:
+                for seating in job.games:
                     answer = await self._frames.receive()
                     if isinstance(answer, ArenaError):
                         raise answer
-                    on_game(number, answer)
+                    on_game(seating.game, answer)
                     job = replace(job, games=job.games[1:])
             except EOFError:
                 await self.stop()
                 deaths += 1
                 if deaths == MOST_DEATHS_A_PAIR:
-                    names = ", ".join(dict.fromkeys(job.games[0][1]))
+                    names = ", ".join(sorted(job.names))
                     raise ArenaError(
                         f"a worker died {deaths} times in a game of {names}: if one of them uses up the "
                         "memory or kills processes, run with --memory or --sandbox"
@@ -79,6 +79,6 @@ class Worker:
         watchdog.kill_group(process.pid)
 
     async def _order(self, job: Job, launches: Mapping[str, Launch]) -> None:
-        unknown = set(job.games[0][1]) - self._told_of
+        unknown = job.names - self._told_of
         self._told_of |= unknown
         await self._frames.send(Order(job, {name: launches[name] for name in unknown}))

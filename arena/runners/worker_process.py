@@ -18,7 +18,6 @@ from arena.results.packing import pack
 from arena.runners.frames import Frames
 from arena.schedules.jobs import Job
 from arena.tractor import Game
-from arena.tractor.seeds import bot_seeds
 
 
 @dataclass(frozen=True)
@@ -57,10 +56,10 @@ async def _serve(frames: Frames) -> None:
 async def _play(
     job: Job, launches: Mapping[str, Launch], conditions: Conditions, pool: Pool, frames: Frames
 ) -> None:
-    for _, seats in job.games:
+    for seating in job.games:
         game = Game(job.seed, rules=conditions.rules, format=conditions.format)
-        players = [BotPlayer(pool, launches[name], job.seed) for name in seats]
-        await frames.send(pack(await play_game(game, players, bot_seeds(job.seed, seats), conditions)))
+        players = [BotPlayer(pool, launches[name], job.seed) for name in seating.names]
+        await frames.send(pack(await play_game(game, players, seating.bot_seeds, conditions)))
 
 
 async def _main() -> None:

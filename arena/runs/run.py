@@ -1,78 +1,69 @@
-"""A run from start to end: enter the bots, try them, and keep the runner busy with the schedule's jobs."""
+"""A run from start to end: try the bots, and keep the runner busy with the schedule's jobs."""
 
-import sqlite3
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from contextlib import AbstractAsyncContextManager, suppress
+from typing import Generic, NamedTuple, TypeVar
 
 import trio
 
-from arena.errors import ArenaError, first_of
-from arena.results.writer import Writer
+from arena.building.build import runs_in_place
+from arena.errors import ArenaError
+from arena.results.packing import PackedGame
 from arena.runners.runner import Runner
 from arena.runs.interrupts import Abandoned, Interrupts
 from arena.runs.sitting import HEARTBEAT_SECONDS, Sitting
 from arena.schedules.jobs import Job, OnGame, Schedule
-from arena.submissions.entrant import Entrant, Excluded
+from arena.submissions.errors import Excluded
 from arena.text import shorten
 
 AnySchedule = TypeVar("AnySchedule", bound=Schedule)
 
 
-@dataclass
-class Run(Generic[AnySchedule]):
-    """`make_schedule` gets the ids of the bots that started. `watch` is called twice a second."""
+class Outcome(NamedTuple, Generic[AnySchedule]):
+    """There is no `schedule` if the run was interrupted before it had one."""
 
-    writer: Writer
-    entrants: Sequence[Entrant]
-    excluded: Sequence[Excluded]
-    runner: AbstractAsyncContextManager[Runner]
-    make_schedule: Callable[[Mapping[str, int]], AnySchedule]
-    watch: Callable[[AnySchedule], None]
-    warn: Callable[[str], None]
+    schedule: AnySchedule | None
+    interrupted: bool
+
+
+async def play_run(
+    sitting: Sitting,
+    runners: AbstractAsyncContextManager[Runner],
+    make_schedule: Callable[[Mapping[str, int]], AnySchedule],
+    show: Callable[[AnySchedule], None],
+) -> Outcome[AnySchedule]:
+    """`make_schedule` gets the ids of the bots that started. `show` is called twice a second."""
+    interrupts = Interrupts()
     schedule: AnySchedule | None = None
-    interrupts: Interrupts = field(default_factory=Interrupts)
+    playing: Counter[str] = Counter()
 
-    def play(self) -> None:
-        sitting = Sitting(self.writer, self.entrants)
-        for news in sitting.news:
-            self.warn(news)
-        try:
-            trio.run(self._play, sitting)
-        except* Abandoned:
-            pass
-        except* (ArenaError, KeyboardInterrupt, OSError, sqlite3.Error) as errors:
-            raise first_of(errors) from None
-        for warning in sitting.close():
-            self.warn(warning)
-
-    async def _play(self, sitting: Sitting) -> None:
-        async with trio.open_nursery() as nursery:
-            with self.interrupts.cancelling(nursery.cancel_scope):
-                nursery.start_soon(self._keep_time, sitting)
-                async with self.runner as runner:
-                    self.schedule = await self._admit(sitting, runner)
-                    self.watch(self.schedule)
-                    await _keep_busy(runner, self.schedule, self.interrupts)
-            nursery.cancel_scope.cancel()
-
-    async def _admit(self, sitting: Sitting, runner: Runner) -> AnySchedule:
-        failed = await runner.prepare(self.entrants)
-        excluded = sorted([*self.excluded, *failed], key=lambda bot: bot.name)
-        names = [entrant.name for entrant in self.entrants if all(entrant.name != bot.name for bot in failed)]
-        if len(names) < 2:
-            raise too_few_bots(names, excluded)
-        with self.writer.transaction(), self.interrupts.at_once():
-            sitting.admit(names, excluded)
-            return self.make_schedule({name: sitting.ids[name] for name in names})
-
-    async def _keep_time(self, sitting: Sitting) -> None:
+    async def keep_time() -> None:
         while True:
             await trio.sleep(HEARTBEAT_SECONDS)
             sitting.heartbeat()
-            if self.schedule:
-                self.watch(self.schedule)
+            sitting.look_at(+playing)
+            if schedule:
+                show(schedule)
+
+    try:
+        async with trio.open_nursery() as nursery:
+            with interrupts.cancelling(nursery.cancel_scope):
+                nursery.start_soon(keep_time)
+                async with runners as runner:
+                    names = await _try_bots(sitting, runner)
+                    with sitting.admitting(names), interrupts.at_once():
+                        schedule = make_schedule({name: sitting.ids[name] for name in names})
+                    show(schedule)
+                    await _keep_busy(runner, schedule, interrupts, sitting, playing)
+            nursery.cancel_scope.cancel()
+    except* Abandoned:
+        pass
+    finally:
+        # If the file cannot be written, the error that says so is already on its way.
+        with suppress(ArenaError):
+            sitting.close()
+    return Outcome(schedule, interrupts.heard)
 
 
 def too_few_bots(names: Sequence[str], excluded: Sequence[Excluded]) -> ArenaError:
@@ -84,13 +75,36 @@ def too_few_bots(names: Sequence[str], excluded: Sequence[Excluded]) -> ArenaErr
     return ArenaError(f"it takes at least two bots that start, and {starting}: {mend}")
 
 
-async def _keep_busy(runner: Runner, schedule: Schedule, interrupts: Interrupts) -> None:
+async def _try_bots(sitting: Sitting, runner: Runner) -> list[str]:
+    if runner.is_local:
+        sitting.watch(filter(runs_in_place, sitting.hand_ins))
+    names = sitting.exclude(await runner.prepare(sitting.hand_ins))
+    sitting.look_at(sitting.ids, even_if_resting=True)
+    if len(names) < 2:
+        raise too_few_bots(names, sitting.excluded)
+    return names
+
+
+async def _keep_busy(
+    runner: Runner, schedule: Schedule, interrupts: Interrupts, sitting: Sitting, playing: Counter[str]
+) -> None:
+    """`playing` counts each bot's jobs under way."""
     under_way = 0
     job_ended = trio.Event()
+    have_played: set[str] = set()
 
     async def play(job: Job, on_game: OnGame) -> None:
         nonlocal under_way
-        await runner.play(job, on_game)
+
+        def look_and_store(number: int, game: PackedGame) -> None:
+            # In this order, so that a kill cannot keep the game and lose what the bots wrote in it.
+            sitting.look_at(job.names, even_if_resting=not job.names <= have_played)
+            have_played.update(job.names)
+            on_game(number, game)
+
+        playing.update(job.names)
+        await runner.play(job, look_and_store)
+        playing.subtract(job.names)
         under_way -= 1
         job_ended.set()
 

@@ -1,129 +1,128 @@
-"""Which versions of which bots a results file knows, and when an arena was running them."""
+"""One run of the arena on a results file: the versions that it enters, and what befalls their files."""
 
-import json
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 
+from arena.results.entries import Entries
 from arena.results.writer import Writer
-from arena.submissions.entrant import Entrant, Excluded
-from arena.submissions.files import is_source
-from arena.submissions.versions import Period, Snapshot, Version, snapshot
-from arena.text import shorten
+from arena.submissions.discovery import Field
+from arena.submissions.errors import BotUnusable, Excluded
+from arena.submissions.examples import BUILTIN_PREFIX
+from arena.submissions.hand_in import HandIn
+from arena.submissions.litter import ResultsFiles
+from arena.submissions.versions import Version
+from arena.submissions.watching import Watch
+from arena.text import listed
 
 HEARTBEAT_SECONDS = 0.5
-# File times come from a coarser clock than ours, and can lag it by a tick.
-_FILE_CLOCK_LAG = 0.005
 
 
 class Sitting:
-    """One run of the arena on a file. Its end is kept a little ahead, in case the arena is killed.
+    """Its end is kept a little ahead, in case the arena is killed. `ids` gives each hand-in's version."""
 
-    `ids` gives each entrant's version, and `news` says which are new and why.
-    """
-
-    def __init__(self, writer: Writer, entrants: Sequence[Entrant]) -> None:
+    def __init__(
+        self, writer: Writer, field: Field, warn: Callable[[str], None], arguments: Mapping[str, object]
+    ) -> None:
         self._writer = writer
-        self._entrants = entrants
-        self.news: list[str] = []
-        files = {entrant.name: snapshot(entrant.path) for entrant in entrants}
-        with writer.transaction() as database:
+        self._entries = Entries(writer)
+        self._field = field
+        self._warn = warn
+        self._results = ResultsFiles(writer.path)
+        self._versions: dict[str, Version] = {}
+        self._watches: dict[str, Watch] = {}
+        self.excluded = [Excluded(one.name, one.problem) for one in field.refused]
+        self.hand_ins = list(filter(self._can_be_hashed, field.hand_ins))
+        with writer.transaction():
             self._follow_renamings()
-            self.ids = {entrant.name: self._enter(entrant, files[entrant.name]) for entrant in entrants}
-            self._began = time.time() - _FILE_CLOCK_LAG
-            self._id = database.execute("INSERT INTO sittings VALUES (NULL, ?, 0)", (self._began,)).lastrowid
+            self.ids = {hand_in.name: self._enter(hand_in) for hand_in in self.hand_ins}
+            self._id = self._entries.begin_sitting(arguments)
             self.heartbeat()
 
     def heartbeat(self) -> None:
-        self._end_at(time.time() + 2 * HEARTBEAT_SECONDS)
+        self._entries.end_sitting_at(self._id, time.time() + 2 * HEARTBEAT_SECONDS)
 
-    def admit(self, names: Sequence[str], excluded: Sequence[Excluded]) -> None:
-        """Record who plays in this sitting, and who does not and why."""
-        with self._writer.transaction() as database:
-            database.execute("UPDATE bots SET active = 0")
-            database.executemany(
-                "UPDATE bots SET active = 1 WHERE id = ?", [(self.ids[name],) for name in names]
-            )
-            database.execute("DELETE FROM excluded")
-            rows = [(bot.name, bot.reason.encode(errors="backslashreplace").decode()) for bot in excluded]
-            database.executemany("INSERT INTO excluded VALUES (?, ?)", rows)
+    def exclude(self, failed: Sequence[Excluded]) -> list[str]:
+        """Returns the names of the rest. How a hand-in was read may be why it failed, so that is added."""
+        notes = {hand_in.name: hand_in.notes for hand_in in self.hand_ins}
+        self.excluded += [replace(bot, reason="\n".join([bot.reason, *notes[bot.name]])) for bot in failed]
+        self.excluded.sort(key=lambda bot: bot.name)
+        return [name for name in self.ids if all(name != bot.name for bot in failed)]
 
-    def close(self) -> list[str]:
-        """Note what the bots wrote, before anything else runs them, and warn of those that were edited."""
-        warnings = []
+    @contextmanager
+    def admitting(self, names: Sequence[str]) -> Iterator[None]:
+        """Record who plays, together with what the block writes: their schedule."""
+        paths = {one.name: one.path for one in self._field.everyone}
+        excluded = [(bot, paths[bot.name]) for bot in self.excluded]
         with self._writer.transaction():
-            self._end_at(time.time())
-            for entrant in self._entrants:
-                touched = snapshot(entrant.path, since=self._began)
-                version = self._versions(entrant.name, touched)[self.ids[entrant.name]]
-                if edited := [name for name in version.changes(touched) if name in touched]:
-                    warnings.append(
-                        f"warning: {entrant.name} was edited during the run ({_listed(edited)}), so some "
-                        "games may be the new code's; continue the run to play it again as a new version"
-                    )
-        return warnings
+            self._entries.admit([self.ids[name] for name in names], excluded, self._field.passed_over)
+            yield
 
-    def _end_at(self, moment: float) -> None:
-        with self._writer.transaction() as database:
-            database.execute("UPDATE sittings SET ended = ? WHERE id = ?", (moment, self._id))
+    def watch(self, live: Iterable[HandIn]) -> None:
+        """For the bots that are started from the files that were handed in. No edit reaches a copy."""
+        can_write = not self._writer.settings.sandbox
+        for hand_in in live:
+            version = self._versions[hand_in.name]
+            self._watches[hand_in.name] = Watch(hand_in, version, self._results, can_write=can_write)
+
+    def look_at(self, names: Iterable[str], *, even_if_resting: bool = False) -> None:
+        for name in names:
+            watch = self._watches.get(name)
+            if watch and (even_if_resting or watch.is_due):
+                self._take_note(name, *watch.look())
+
+    def close(self) -> None:
+        self.look_at(self.ids, even_if_resting=True)
+        self._entries.end_sitting_at(self._id, time.time())
+
+    def _take_note(self, name: str, made: list[str], changed: list[str]) -> None:
+        if not made and not changed:
+            return
+        version = self._versions[name]
+        if made and not version.own:
+            self._warn(f"{name}: what appears in its folder as it runs is taken for its own: {listed(made)}")
+        if changed:
+            self._warn(f"warning: {name} changed during the run ({listed(changed)}); see under the table")
+        version.own.update(made)
+        self._entries.note_files(self.ids[name], version, changed)
+
+    def _can_be_hashed(self, hand_in: HandIn) -> bool:
+        try:
+            hand_in.contents.digests()
+        except (BotUnusable, OSError) as error:
+            reason = f"cannot be read: {error}" if isinstance(error, OSError) else str(error)
+            self.excluded.append(Excluded(hand_in.name, reason))
+            return False
+        return True
 
     def _follow_renamings(self) -> None:
-        """When a.js joins, `a` becomes `a.py`. It is the same bot, and keeps its games."""
+        """When a.js joins, `a` becomes `a.py`. It is the same bot, and keeps its games and its cards."""
         bots = self._writer.bots().values()
-        entered = {(entrant.name, str(entrant.path)) for entrant in self._entrants}
+        entered = {(hand_in.name, str(hand_in.path)) for hand_in in self.hand_ins}
         for name, path in entered - {(bot.name, bot.path) for bot in bots}:
-            same = [bot for bot in bots if bot.path == path and (bot.name, path) not in entered]
-            for bot in same:
-                label = name + bot.label.removeprefix(bot.name)
-                rename = "UPDATE bots SET name = ?, label = ? WHERE id = ?"
-                self._writer.database.execute(rename, (name, label, bot.id))
+            for bot in bots:
+                is_same = bot.path == path or bot.name == BUILTIN_PREFIX + name
+                if is_same and (bot.name, bot.path) not in entered:
+                    self._entries.rename(bot, name)
 
-    def _enter(self, entrant: Entrant, files: Snapshot) -> int:
-        database = self._writer.database
-        versions = self._versions(entrant.name, files)
-        current = next((bot for bot, version in versions.items() if not version.changes(files)), None)
-        for bot, version in versions.items():
-            label = f"{entrant.name}@{version.short_hash}"
-            database.execute(
-                "UPDATE bots SET label = ?, active = active AND id IS ? WHERE id = ?", (label, current, bot)
-            )
+    def _enter(self, hand_in: HandIn) -> int:
+        name = hand_in.name
+        earlier = self._entries.versions(name)
+        changes = {bot: version.changes(hand_in, self._results) for bot, version in earlier.items()}
+        bots = self._writer.bots() if earlier else {}
+        last = next((bot for bot in earlier if bots[bot].label == name), next(iter(earlier), None))
+        current = min((bot for bot in earlier if not changes[bot]), key=lambda bot: bot != last, default=None)
         if current is None:
-            current = self._add_version(entrant.name, files, list(versions.values()))
-        path = json.dumps(str(entrant.path))
-        database.execute("UPDATE bots SET label = name, path = ? WHERE id = ?", (path, current))
-        return current
-
-    def _add_version(self, name: str, files: Snapshot, earlier: Sequence[Version]) -> int:
-        version = Version.of(files)
-        # What an earlier version wrote, the next will too.
-        version.scratch = {file for older in earlier for file in older.scratch if not is_source(file)}
-        if earlier:
-            self.news.append(
-                f"{name} has changed ({_listed(earlier[0].changes(files))}): it plays as a new version, "
-                f"and the old one is {name}@{earlier[0].short_hash}"
+            version = Version.of(hand_in, earlier[last].passed_on() if last else set())
+            current, becomes = self._entries.add(name, version), "a new version"
+        else:
+            version, becomes = earlier[current], "an earlier version again"
+        if last and last != current:
+            self._warn(
+                f"{name} has changed ({listed(changes[last])}): it plays as {becomes}, "
+                f"and the last one is {name}@{bots[last].version}"
             )
-        insert = "INSERT INTO bots (name, label, path, files) VALUES (?, '', '', ?)"
-        row = self._writer.database.execute(insert, (name, _dump(version))).lastrowid
-        assert row is not None
-        return row
-
-    def _versions(self, name: str, files: Snapshot) -> Mapping[int, Version]:
-        """The stored versions of a bot, newest first, brought up to date on what it has written."""
-        database = self._writer.database
-        running: list[Period] = database.execute("SELECT began, ended FROM sittings").fetchall()
-        versions = {}
-        query = "SELECT id, name = label, files FROM bots WHERE name = ? ORDER BY id DESC"
-        for bot, was_running, stored in database.execute(query, (name,)).fetchall():
-            fields = json.loads(stored)
-            version = versions[bot] = Version(fields["digests"], set(fields["scratch"]))
-            if was_running:
-                version.learn_scratch(files, running)
-                database.execute("UPDATE bots SET files = ? WHERE id = ?", (_dump(version), bot))
-        return versions
-
-
-def _dump(version: Version) -> str:
-    return json.dumps({"digests": version.digests, "scratch": sorted(version.scratch)})
-
-
-def _listed(files: Sequence[str]) -> str:
-    return shorten(", ".join(files), 80)
+        self._versions[name] = version
+        self._entries.make_current(current, hand_in)
+        return current

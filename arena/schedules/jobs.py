@@ -2,17 +2,29 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from arena.results.packing import PackedGame
 
 
+class Seating(NamedTuple):
+    """One game: the bots' names by seat, and the seeds for their own random choices."""
+
+    game: int
+    names: tuple[str, ...]
+    bot_seeds: list[int]
+
+
 @dataclass(frozen=True)
 class Job:
-    """Games of one pair: all on the cards of this seed, each given as its number and the names by seat."""
+    """Games of one pair, all on the cards of this seed."""
 
     seed: str
-    games: tuple[tuple[int, tuple[str, ...]], ...]
+    games: tuple[Seating, ...]
+
+    @property
+    def names(self) -> frozenset[str]:
+        return frozenset(self.games[0].names)
 
 
 OnGame = Callable[[int, PackedGame], None]

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from arena.results.reader import Bot
 from arena.results.settings import Settings
 from arena.results.writer import Pair
-from arena.schedules.jobs import Job
-from arena.tractor.seeds import derive_number, pair_seed
+from arena.schedules.jobs import Job, Seating
+from arena.tractor.seeds import bot_seeds, derive_number, pair_seed
 
 Pairing = tuple[int, int]
 
@@ -79,9 +80,16 @@ class Lineups:
             self._appearances.update(seats)
 
 
-def job_for(pair: Pair, games: Iterable[int], names: Mapping[int, str], settings: Settings) -> Job:
-    seats = [names[bot] for bot in pair.seats]
+def job_for(pair: Pair, games: Iterable[int], bots: Mapping[int, Bot], settings: Settings) -> Job:
+    shuffled = [bots[bot].shuffle_name for bot in pair.seats]
     # The same two mixed teams can come from four pairings, which count their meetings apart.
-    seed = settings.seed if settings.partners == "same" else "\0".join([settings.seed, *seats[:2]])
-    seatings = tuple((game, tuple(names[bot] for bot in pair.seats_in(game))) for game in games)
-    return Job(pair_seed(seed, seats, pair.meeting), seatings)
+    run_seed = settings.seed if settings.partners == "same" else "\0".join([settings.seed, *shuffled[:2]])
+    seed = pair_seed(run_seed, shuffled, pair.meeting)
+
+    def seating(game: int) -> Seating:
+        seats = [bots[bot] for bot in pair.seats_in(game)]
+        return Seating(
+            game, tuple(bot.name for bot in seats), bot_seeds(seed, [bot.shuffle_name for bot in seats])
+        )
+
+    return Job(seed, tuple(map(seating, games)))

@@ -23,10 +23,10 @@ class Match:
         self.deal_results = DealResults()
         self._writer = writer
         self._a, self._b = ids[a], ids[b]
-        self._names = {self._a: a, self._b: b}
+        self._bots = writer.bots()
         self._ended: dict[int, list[PackedGame]] = {}
         for pair in writer.pairs():
-            if set(pair.seats) == set(self._names) and not self.decided:
+            if set(pair.seats) == {self._a, self._b} and not self.decided:
                 self._judge(pair, [game.summary for game in writer.games_of_pair(pair.number)])
         self._ordered = test.count
         self._first_number = writer.next_pair_number() - test.count
@@ -40,7 +40,7 @@ class Match:
             return None
         pair = self._pair(self._ordered)
         self._ordered += 1
-        return job_for(pair, pair.games, self._names, self._writer.settings), partial(self._collect, pair)
+        return job_for(pair, pair.games, self._bots, self._writer.settings), partial(self._collect, pair)
 
     def _pair(self, meeting: int) -> Pair:
         return Pair(self._first_number + meeting, (self._a, self._b) * 2, meeting)

@@ -7,11 +7,12 @@ from functools import partial
 from arena.errors import ArenaError
 from arena.ratings.adaptive import next_round
 from arena.results.packing import PackedGame
-from arena.results.standings import pair_totals, tallies
+from arena.results.standings import PairTotals, pair_totals, tallies
 from arena.results.writer import Pair, Writer
 from arena.schedules.bench import Bench
 from arena.schedules.jobs import Job, OnGame
 from arena.schedules.lineups import Lineups, Pairing, job_for, round_robin, unordered
+from arena.submissions.examples import known_name
 from arena.text import shorten
 from arena.tractor.seeds import derive_number
 
@@ -35,6 +36,7 @@ class Tournament:
         self._writer = writer
         self._ids = ids
         self._names = {ids[name]: name for name in sorted(ids)}
+        self._bots = writer.bots()
         self._plan = plan
         self._bench = Bench(writer)
         self._lineups = Lineups(self._names, writer.settings, writer.pairs())
@@ -55,8 +57,10 @@ class Tournament:
         for pair in filter(self._is_wanted, writer.pairs()):
             self.total += 2
             self.played += len(writer.endings(pair))
+        self._pairs_left = 0
         if plan.adaptive:
-            self.total = max(self.total, 2 * self._budget)
+            self._count_against_budget()
+            self.total = max(self.played, 2 * self._budget)
         self._jobs = self._walk(1)
 
     def next_job(self) -> tuple[Job, OnGame] | None:
@@ -68,9 +72,9 @@ class Tournament:
         return job
 
     def _pairings(self) -> list[Pairing]:
-        name = self._plan.gauntlet
-        if name is None:
+        if self._plan.gauntlet is None:
             return round_robin(list(self._names))
+        name = known_name(self._plan.gauntlet, self._ids)
         if name not in self._ids:
             raise ArenaError(
                 f"no bot {name!r} plays the gauntlet; choose from {shorten(', '.join(self._ids), 300)}"
@@ -95,6 +99,8 @@ class Tournament:
             if self._bench.holds_any(pair.seats):
                 self.total -= 0 if self._plan.adaptive else len(missing)
                 missing = []
+            if missing and self._plan.adaptive and not self._can_afford(pair, is_begun=bool(endings)):
+                missing = []
             for game in pair.games:
                 if game in endings or game in missing:
                     self._bench.expect(game, pair.seats_in(game))
@@ -102,7 +108,7 @@ class Tournament:
                 self._bench.report(game, ending)
             if missing:
                 self._games_under_way += len(missing)
-                yield job_for(pair, missing, self._names, self._writer.settings), partial(self._store, pair)
+                yield job_for(pair, missing, self._bots, self._writer.settings), partial(self._store, pair)
 
     def _store(self, pair: Pair, number: int, game: PackedGame) -> None:
         forfeit = game.summary.forfeit
@@ -112,15 +118,32 @@ class Tournament:
         self._games_under_way -= 1
         self.played += 1
 
-    def _plan_a_round(self) -> None:
+    def _can_afford(self, pair: Pair, *, is_begun: bool) -> bool:
+        """Spend the budget on a pair, unless that is gone or another schedule chose the pair."""
+        if is_begun:
+            return self._pairs_left >= 0
+        if self._pairs_left <= 0 or pair.adaptive == 0:
+            return False
+        self._pairs_left -= 1
+        return True
+
+    def _playing(self) -> list[int]:
+        return [bot for bot in self._names if not self._bench.holds_any([bot])]
+
+    def _count_against_budget(self) -> list[PairTotals]:
         """Games that no longer count, of a benched bot or an old version, go back into the budget."""
-        bots = self._writer.bots()
-        playing = [bot for bot in self._names if not self._bench.holds_any([bot])]
-        totals = pair_totals(self._writer, [bot for bot in bots.values() if bot.id not in playing])
+        playing = self._playing()
+        totals = pair_totals(self._writer, [bot for bot in self._bots.values() if bot.id not in playing])
         self.played = sum(total.games * total.pairs for total in totals)
-        pairs_left = self._budget - sum(total.pairs for total in totals)
-        if pairs_left <= 0 or len(playing) < self._fewest_bots:
+        self._pairs_left = self._budget - sum(total.pairs for total in totals)
+        return totals
+
+    def _plan_a_round(self) -> None:
+        playing, totals = self._playing(), self._count_against_budget()
+        if self._pairs_left <= 0 or len(playing) < self._fewest_bots:
             return
         seed = derive_number(2**63, self._writer.settings.seed, "round", self._writer.next_pair_number())
-        chosen = next_round([self._names[bot] for bot in playing], tallies(totals, bots), pairs_left, seed)
-        self._writer.plan(self._lineups.next_for((self._ids[a], self._ids[b]), playing) for a, b in chosen)
+        names = [self._names[bot] for bot in playing]
+        chosen = next_round(names, tallies(totals, self._bots), self._pairs_left, seed)
+        lineups = (self._lineups.next_for((self._ids[a], self._ids[b]), playing) for a, b in chosen)
+        self._writer.plan(lineups, adaptive=True)

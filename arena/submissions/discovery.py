@@ -1,111 +1,235 @@
-"""From paths on the command line to named entrants."""
+"""From paths on the command line to named hand-ins."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.submissions.entrant import BotUnusable, Entrant, Excluded
-from arena.submissions.files import children, is_document, is_litter, is_program
-from arena.submissions.folders import holds_only_other_bots, is_one_bot, submissions_in
+from arena.submissions.contents import entries_of
+from arena.submissions.downloads import upload_named
+from arena.submissions.errors import BotUnusable, BrokenManifest
+from arena.submissions.examples import BUILTIN_PREFIX, builtin_bots
+from arena.submissions.folders import Sorted, sort_out
+from arena.submissions.hand_in import HandIn, PassedOver, Refused
+from arena.submissions.items import Item, examine
+from arena.submissions.kinds import USUAL_STEMS, is_spare, stem
+from arena.submissions.litter import ResultsFiles, is_litter
 from arena.submissions.names import distinct_names, name_choices
-from arena.submissions.submission import is_zip, open_submission, read_manifest, unwrap
+from arena.submissions.one_or_many import Folder
+from arena.submissions.zips import is_zip
 from arena.text import printable
 
-BUILTIN_PREFIX = "builtin:"
 
-_PACKAGE = Path(__file__).resolve().parent.parent
+@dataclass
+class Field:
+    """All that the paths hold. `remarks` say how a path was read where it could be read otherwise."""
+
+    hand_ins: list[HandIn] = field(default_factory=list)
+    refused: list[Refused] = field(default_factory=list)
+    passed_over: list[PassedOver] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+    @property
+    def everyone(self) -> list[HandIn | Refused]:
+        everyone: list[HandIn | Refused] = [*self.hand_ins, *self.refused]
+        return sorted(everyone, key=lambda one: one.name)
 
 
-@dataclass(frozen=True)
-class _Found:
-    path: Path
-    name_choices: list[str]
-    problem: str | None = None
+def find_bots(paths: Sequence[str], *, results: Path | None = None, may_be_one: bool = False) -> Field:
+    """Each path is a bot or a folder of bots. A lone one is the latter, unless it `may_be_one` and is.
 
-
-def find_bots(paths: Sequence[str]) -> tuple[list[Entrant], list[Excluded]]:
-    """The bots at these paths, each a bot or a folder of bots, and the submissions that cannot play."""
-    by_path: dict[Path, _Found] = {}
-    for text in paths:
-        path = _locate(text)
-        if len(paths) > 1 and _is_swept_up(path):
-            continue
-        is_one = text.startswith(BUILTIN_PREFIX) or is_one_bot(path)
-        by_path |= {bot.path: bot for bot in ([_named_bot(text)] if is_one else _bots_in(path, text))}
-    found = [by_path[path] for path in sorted(by_path)]
-    named = dict(zip(distinct_names([bot.name_choices for bot in found]), found, strict=True))
-    return (
-        [Entrant(name, bot.path) for name, bot in sorted(named.items()) if bot.problem is None],
-        [Excluded(name, bot.problem) for name, bot in sorted(named.items()) if bot.problem is not None],
+    `results` is the file of the run, which is no part of any bot.
+    """
+    finder = _Finder(ResultsFiles(results))
+    if len(paths) == 1:
+        finder.take_alone(paths[0], may_be_one)
+    else:
+        finder.take_several(paths)
+    found = sorted(finder.found.values(), key=lambda one: one.path)
+    named = sorted(_named(found, finder.builtins), key=lambda one: one.name)
+    return Field(
+        [one for one in named if isinstance(one, HandIn)],
+        [one for one in named if isinstance(one, Refused)],
+        list(dict.fromkeys(one for one in finder.passed_over if one.path not in finder.found)),
+        finder.remarks,
     )
 
 
-def find_each(paths: Sequence[str]) -> list[Entrant]:
+def find_each(paths: Sequence[str], *, results: Path | None = None) -> list[HandIn]:
     """One bot for each path, in the order given, under distinct names even if a path is given twice."""
-    found = [_named_bot(text) for text in paths]
-    names = distinct_names([bot.name_choices for bot in found])
-    return [Entrant(name, bot.path) for name, bot in zip(names, found, strict=True)]
+    finder = _Finder(ResultsFiles(results))
+    found = [finder.one_bot(text) for text in paths]
+    return [one for one in _named(found, finder.builtins) if isinstance(one, HandIn)]
 
 
-def builtin_bots() -> dict[str, Path]:
-    """The example bots: inside the package when it came from a wheel, beside it in a checkout."""
-    folder = _PACKAGE / "example_bots"
-    if not folder.is_dir():
-        folder = _PACKAGE.parent / "example_bots"
-    return {path.name: path for path in children(folder) if path.is_dir()}
+def _named(found: Sequence[HandIn | Refused], builtins: set[Path]) -> list[HandIn | Refused]:
+    """An example bot has only its one name to choose, so it is a hand-in of that name that gives way."""
+
+    def choices(one: HandIn | Refused) -> list[str]:
+        if one.path in builtins:
+            return [one.name]
+        return name_choices(
+            one.path, one.name, one.reading.manifest.name if isinstance(one, HandIn) else None
+        )
+
+    names = distinct_names(list(map(choices, found)))
+    return [replace(one, name=name) for one, name in zip(found, names, strict=True)]
 
 
-def _locate(text: str) -> Path:
-    if text.startswith(BUILTIN_PREFIX):
-        builtins = builtin_bots()
-        if path := builtins.get(text.removeprefix(BUILTIN_PREFIX)):
-            return path
-        raise ArenaError(f"there is no {printable(text)}; the example bots are {', '.join(builtins)}")
-    if not os.path.exists(text):
+class _Finder:
+    def __init__(self, results: ResultsFiles) -> None:
+        self._results = results
+        self.found: dict[Path, HandIn | Refused] = {}
+        self.builtins: set[Path] = set()
+        self.passed_over: list[PassedOver] = []
+        self.remarks: list[str] = []
+
+    def one_bot(self, text: str) -> HandIn:
+        item = self._locate(text)
+        if item.is_folder and not text.startswith(BUILTIN_PREFIX):
+            folder = Folder(item, self._results)
+            if not folder.declares_itself and not folder.has_main and folder.packaged():
+                players = [one.file_name for one in folder.players() if not is_spare(one.hand_in.name)]
+                if len(players) > 1:
+                    example = os.path.join(text, players[0])
+                    raise ArenaError(
+                        printable(f"{text} is a folder of bots; name one of them, such as {example}")
+                    )
+        one = examine(self._with_siblings(item)).hand_in
+        if isinstance(one, Refused):
+            raise ArenaError(f"{printable(text)}: {one.problem}")
+        return one
+
+    def take_alone(self, text: str, may_be_one: bool) -> None:
+        item = self._locate(text)
+        if text.startswith(BUILTIN_PREFIX) or not (item.is_folder or is_zip(item.name)):
+            self._take_named([(text, item)])
+            return
+        folder = self._open(text, item)
+        if len(folder.players()) < 2 and (folder.is_one_bot() or not item.is_folder) and folder.as_one.read:
+            if may_be_one:
+                self._add(Sorted([folder.as_one]))
+                return
+            self.remarks.append(f"{text} looks like one bot, but a lone path is read as a folder of bots")
+        self._add_folder(text, folder)
+
+    def take_several(self, paths: Sequence[str]) -> None:
+        by_parent: dict[Path | None, list[tuple[str, Item]]] = defaultdict(list)
+        for text in paths:
+            item = self._locate(text)
+            by_parent[None if text.startswith(BUILTIN_PREFIX) else item.path.parent].append((text, item))
+        for parent, named in by_parent.items():
+            if parent and self._is_all_of(parent, named):
+                self._add(sort_out(_distinct(item for _, item in named), self._results))
+            else:
+                self._take_named(named)
+
+    def _is_all_of(self, parent: Path, named: Sequence[tuple[str, Item]]) -> bool:
+        """Whether these are what a shell makes of `parent/*`, and not just some folders of bots."""
+        if parent == Path.cwd() or any(text.endswith(("/", os.sep)) for text, _ in named):
+            return False
+        missing = entries_of(parent).keys() - {item.name for _, item in named}
+        if not all(map(self._goes_unseen, (parent / name for name in missing))):
+            return False
+        # `classes/*` may be folders of bots, and a lone folder may have been typed.
+        return not all(item.is_folder and self._holds_several(item) for _, item in named)
+
+    def _goes_unseen(self, path: Path) -> bool:
+        return path.name.startswith(".") or is_litter(path.name) or self._results.include(str(path))
+
+    def _holds_several(self, item: Item) -> bool:
+        folder = Folder(item, self._results)
+        is_a_class = not upload_named(item.name) and len(folder.players()) > 1 and not folder.is_one_bot()
+        read = folder.as_one.read if is_a_class and not folder.packaged() else None
+        return is_a_class and not (read and stem(read.reading.entry).lower() in USUAL_STEMS)
+
+    def _take_named(self, named: Sequence[tuple[str, Item]]) -> None:
+        files = [sibling for _, item in named if not item.is_folder for sibling in self._with_siblings(item)]
+        self._add(sort_out(_distinct(files), self._results))
+        for text, item in named:
+            if text.startswith(BUILTIN_PREFIX):
+                self._add(Sorted([examine([item])]))
+            elif item.is_folder and is_litter(item.name):
+                self._add(sort_out([item], self._results))
+            elif item.is_folder:
+                self._take_folder(text, self._open(text, item))
+
+    def _take_folder(self, text: str, folder: Folder) -> None:
+        if upload_named(folder.item.name) or folder.is_one_bot():
+            if isinstance(folder.as_one.error, BrokenManifest):
+                raise ArenaError(f"{printable(text)}: {folder.as_one.error}")
+            self._add(Sorted([folder.as_one]))
+            if len(folder.players()) > 1:
+                each = os.path.join(text, "*")
+                self.remarks.append(
+                    f"{text} is taken as one bot; for each program in it to play, write {each}"
+                )
+            return
+        self._add_folder(text, folder)
+        if folder.has_main:
+            self.remarks.append(
+                f"{text} is taken as a folder of bots; to make it one, put an empty bot.toml in it"
+            )
+
+    def _open(self, text: str, item: Item) -> Folder:
+        if item.on_disk and item.is_folder and not os.access(item.path, os.R_OK | os.X_OK):
+            raise ArenaError(f"cannot read the folder {printable(text)}; check its permissions")
+        try:
+            return Folder(item, self._results)
+        except (BotUnusable, OSError) as error:
+            raise ArenaError(f"{printable(text)}: {error}") from None
+
+    def _add_folder(self, text: str, folder: Folder) -> None:
+        if not folder.as_many.examined:
+            raise ArenaError(f"{printable(text)} holds no bots; add some, or the examples with `arena init`")
+        self._add(folder.as_many)
+
+    def _add(self, found: Sorted) -> None:
+        self.found |= {one.hand_in.path: one.hand_in for one in found.examined}
+        self.passed_over += found.passed_over
+
+    def _with_siblings(self, item: Item) -> list[Item]:
+        """A file that a course site named stands for all the files of that student."""
+        upload = upload_named(item.name)
+        if item.is_folder or not upload:
+            return [item]
+        beside = self._item_at(item.path.parent)
+        return [
+            other
+            for other in (beside.children(self._results) if beside else [item])
+            if not other.is_folder and (its := upload_named(other.name)) and its.student == upload.student
+        ] or [item]
+
+    def _locate(self, text: str) -> Item:
+        if text.startswith(BUILTIN_PREFIX):
+            builtins = builtin_bots()
+            if path := builtins.get(text.removeprefix(BUILTIN_PREFIX)):
+                self.builtins.add(path)
+                return Item.at(path, self._results)
+            raise ArenaError(f"there is no {printable(text)}; the example bots are {', '.join(builtins)}")
+        # Links are not resolved, so that a bot keeps the name under which it was entered.
+        path = Path(os.path.realpath(text)) if ".." in Path(text).parts else Path(text).absolute()
+        if item := text and self._item_at(path):
+            return item
         if text in builtin_bots():
             mend = f"for the example bot, write {BUILTIN_PREFIX}{text}"
         else:
             mend = "check the path, or make a folder of bots with `arena init`"
         raise ArenaError(f"{printable(text) or 'an empty path'} does not exist; {mend}")
-    # Links are not resolved, so that a bot keeps the name under which it was entered.
-    return Path(text).resolve() if ".." in Path(text).parts else Path(text).absolute()
+
+    def _item_at(self, path: Path) -> Item | None:
+        """On disk, or in a zip of hand-ins."""
+        if os.path.lexists(path):
+            return Item.at(path, self._results)
+        archive = next(
+            (above for above in path.parents if is_zip(above.name) and os.path.isfile(above)), None
+        )
+        if archive is None:
+            return None
+        return Item.at(archive, self._results).member_at(path)
 
 
-def _is_swept_up(path: Path) -> bool:
-    """Whether this is no bot but something that `bots/*` brought along."""
-    return is_litter(path.name) or (os.path.isfile(path) and is_document(path.name) and not is_program(path))
-
-
-def _named_bot(text: str) -> _Found:
-    path = _locate(text)
-    if holds_only_other_bots(path):
-        example = printable(os.path.join(text, submissions_in(path)[0].name))
-        raise ArenaError(f"{printable(text)} is a folder of bots; name one of them, such as {example}")
-    bot = _examine(path)
-    if bot.problem is not None:
-        raise ArenaError(f"{printable(text)}: {bot.problem}")
-    if text.startswith(BUILTIN_PREFIX):
-        return _Found(bot.path, [bot.name_choices[0], text])
-    return bot
-
-
-def _bots_in(folder: Path, text: str) -> list[_Found]:
-    if not os.access(folder, os.R_OK | os.X_OK):
-        raise ArenaError(f"cannot read the folder {printable(text)}; check its permissions")
-    found = [_examine(path) for path in submissions_in(folder)]
-    if not found:
-        raise ArenaError(f"{printable(text)} holds no bots; add some, or the examples with `arena init`")
-    return found
-
-
-def _examine(path: Path) -> _Found:
-    try:
-        inner = unwrap(path)
-        manifest = read_manifest(inner) if is_zip(inner) else open_submission(inner).manifest
-    except BotUnusable as error:
-        return _Found(path, name_choices(path, None), str(error))
-    except OSError as error:
-        return _Found(path, name_choices(path, None), f"cannot be read: {error.strerror}")
-    return _Found(path, name_choices(path, manifest.name))
+def _distinct(items: Iterable[Item]) -> list[Item]:
+    return list({item.path: item for item in items}.values())

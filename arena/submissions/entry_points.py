@@ -1,87 +1,138 @@
-"""Which file starts a bot whose author did not say."""
+"""Which of a hand-in's programs is the bot. docs/submissions.md states these rules."""
 
-import re
-import sys
-from collections.abc import Mapping
-from pathlib import Path, PurePosixPath
+import json
+import posixpath
+import shlex
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import NamedTuple
 
-from arena.submissions.entrant import BotUnusable
-from arena.submissions.files import LANGUAGES, is_binary, is_program, source_text, suffix
-from arena.text import printable, shorten
-
-PROJECT_FILES = ("Cargo.toml", "go.mod")
-MAIN_STEMS = ("main", "__main__")
-USUAL_STEMS = (*MAIN_STEMS, "run", "bot", "index")
-
-_C_MAIN = r"\b(int|void|signed|auto|int32_t)\s+main\s*\(|^main\s*\("
-_MAIN_FUNCTIONS = {
-    "c": _C_MAIN,
-    "c++": _C_MAIN,
-    "java": r"\bvoid\s+main\s*\(",
-    "rust": r"\bfn\s+main\s*\(",
-    "go": r"^func\s+main\s*\(",
-}
-_MAX_COMPARED = 30
-_PYTHON_MAIN = r"^if\s+__name__\s*=="
+from arena.submissions import kinds
+from arena.submissions.errors import BotUnusable
+from arena.submissions.imports import Programs
+from arena.submissions.kinds import MANIFESTS, PROJECTS, USUAL_STEMS, base, parent, stem
+from arena.text import listed
 
 
-def find_entry(files: Mapping[str, Path], folder_name: str) -> str:
-    """The name of the entry point among a folder's files, which is looked for at the top, then in `src/`."""
-    for name in PROJECT_FILES:
-        if name in files:
-            return name
-    top = [name for name in files if "/" not in name and can_start(files[name])]
-    nested = [
+class Choice(NamedTuple):
+    """`rivals` are the other programs that could reasonably have been meant."""
+
+    entry: str
+    rivals: list[str]
+
+
+class Undecided(BotUnusable):
+    def __init__(self, names: Sequence[str]) -> None:
+        super().__init__(
+            f"has no clear entry point among {listed(names)}: keep one, or {how_to_choose(names[0])}"
+        )
+        self.names = names
+
+
+def candidates_in(programs: Programs, folder: str = "", *, skip_manifest: bool = False) -> list[str]:
+    """What could start a bot in a folder. A manifest or a project speaks for all that lies below it."""
+    names = [name for name in programs.sources if name.startswith(folder)]
+    speakers: list[str] = []
+    for name in sorted((name for name in names if speaks_for_its_folder(name)), key=_precedence):
+        is_skipped = skip_manifest and parent(name) == folder and base(name) in MANIFESTS
+        if not is_skipped and not name.startswith(tuple(map(parent, speakers))):
+            speakers.append(name)
+    spoken_for = tuple(map(parent, speakers))
+    return speakers + [
         name
-        for name in files
-        if (name.startswith("src/") or suffix(name) == ".java") and "/" in name and can_start(files[name])
+        for name in names
+        if not name.startswith(spoken_for) and programs[name].can_start and not is_chore(name, programs)
     ]
-    for names in (top, nested):
-        for stem in (*USUAL_STEMS, folder_name.lower()):
-            if named := [name for name in names if stem_of(name) == stem]:
-                return _only(named, files)
-    if top or nested:
-        return _only(top or nested, files)
-    raise BotUnusable(
-        "has no entry point: add a main file, such as main.py; in another language, begin the script "
-        "with a #! line, or add a bot.toml with `run`"
+
+
+def speaks_for_its_folder(name: str) -> bool:
+    return base(name) in (*MANIFESTS, *PROJECTS)
+
+
+def is_chore(name: str, programs: Programs) -> bool:
+    """Whether it builds, tests or trains: named so, and with no sign of playing."""
+    if kinds.is_build_script(name):
+        return (
+            programs[name].language == "shell"
+            or base(name) == "__init__.py"
+            or not programs[name].reads_input
+        )
+    return kinds.is_tool(base(name)) and not programs.reads_input(name)
+
+
+def could_play(name: str, programs: Programs) -> bool:
+    return speaks_for_its_folder(name) or (programs[name].does_something and programs.reads_input(name))
+
+
+def is_plausible(name: str, programs: Programs) -> bool:
+    return stem(name).lower() in USUAL_STEMS or could_play(name, programs)
+
+
+def how_to_choose(name: str) -> str:
+    if speaks_for_its_folder(name):
+        return "hand in only the one that is meant"
+    word = shlex.quote(name) if " " in name else name
+    return f"add a bot.toml with run = {json.dumps(word, ensure_ascii=False)}"
+
+
+def choose_entry(names: Sequence[str], programs: Programs, hints: Collection[str] = ()) -> Choice:
+    """Each rule keeps those that meet it, unless none does. `hints` are further stems that mark the bot."""
+    if len(names) == 1:
+        return Choice(names[0], [])
+    shared = len(_shared_folder(names))
+    players = _keep(names, lambda name: could_play(name, programs))
+    players = _keep(players, lambda name: not kinds.is_tool(_own_words(name, shared, programs)))
+    left = _keep(players, lambda name: not kinds.is_spare(_own_words(name, shared, programs)))
+    left = _nearest(left, programs, hints)
+    left = _keep(left, lambda name: not programs[name].is_prebuilt)
+    imported = {other for name in left for other in programs.reach(name) if other != name}
+    left = _keep(left, lambda name: name not in imported)
+    if len(left) > 1:
+        raise Undecided(left)
+    return Choice(left[0], _rivals(left[0], names, players, programs))
+
+
+def _nearest(names: Sequence[str], programs: Programs, hints: Collection[str]) -> Sequence[str]:
+    """Those at the top, else in `src/`; but first one with a usual name in either place."""
+    folder = _shared_folder(names)
+    top = [name for name in names if parent(name) == folder]
+    nested = [name for name in names if name.startswith(f"{folder}src/") or programs[name].suffix == ".java"]
+    for place in (top, nested):
+        for usual in (*USUAL_STEMS, base(folder.rstrip("/")), *hints):
+            if named := [name for name in place if stem(name).lower() == usual.lower()]:
+                return named
+    return top or nested or names
+
+
+def _rivals(entry: str, names: Sequence[str], players: Sequence[str], programs: Programs) -> list[str]:
+    """Other players, and any program with a usual name; but not the bot's own modules, nor builds of it."""
+
+    def is_rival(name: str) -> bool:
+        source = programs[name]
+        if name == entry or source.is_prebuilt:
+            return False
+        if name in used:
+            return name in players and source.language == "python" and source.reads_input
+        return name in players or (stem(name).lower() in USUAL_STEMS[:2] and not kinds.is_tool(name))
+
+    used = set(programs.reach(entry))
+    return list(filter(is_rival, names))
+
+
+def _own_words(name: str, shared: int, programs: Programs) -> str:
+    """Its path below the folder that all share. A Java package, such as com/example, says nothing."""
+    own = name[shared:]
+    return (
+        own.partition("java/")[0] + base(own) if programs[name].suffix == ".java" and "java/" in own else own
     )
 
 
-def can_start(file: Path) -> bool:
-    """Whether the file is a program and, in a language that needs one, has a main function."""
-    pattern = _MAIN_FUNCTIONS.get(LANGUAGES.get(suffix(file.name), ""))
-    return _contains(file, pattern) if pattern else is_program(file)
+def _keep(names: Sequence[str], rule: Callable[[str], bool]) -> Sequence[str]:
+    return list(filter(rule, names)) or names
 
 
-def uses(program: Path, other: Path) -> bool:
-    """Whether a program imports a file or folder beside it, or names that file."""
-    if other == program or other.stem in sys.stdlib_module_names:
-        return False
-    imported = rf"\b(import|from|require)[ ('\"./]+{re.escape(other.stem)}\b"
-    named = rf"""["'/]{re.escape(other.name)}\b"""
-    return _contains(program, f"{imported}|{named}" if other.suffix else imported)
+def _shared_folder(names: Iterable[str]) -> str:
+    return parent(posixpath.commonprefix(list(names)))
 
 
-def stem_of(name: str) -> str:
-    return PurePosixPath(name).stem.lower()
-
-
-def _only(names: list[str], files: Mapping[str, Path]) -> str:
-    # A binary beside source code was most likely built from it, on another machine.
-    names = [name for name in names if not is_binary(files[name])] or names
-    if len(names) <= _MAX_COMPARED:
-        helpers = {name for name in names for user in names if uses(files[user], files[name])}
-        names = [name for name in names if name not in helpers] or names
-    if all(suffix(name) == ".py" for name in names):
-        names = [name for name in names if _contains(files[name], _PYTHON_MAIN)] or names
-    if len(names) > 1:
-        raise BotUnusable(
-            f"has no clear entry point among {shorten(printable(', '.join(names)), 80)}: "
-            "let one alone be named main, or add a bot.toml with `run`"
-        )
-    return names[0]
-
-
-def _contains(file: Path, pattern: str) -> bool:
-    return re.search(pattern, source_text(file), re.MULTILINE) is not None
+def _precedence(name: str) -> tuple[int, int]:
+    return name.count("/"), (*MANIFESTS, *PROJECTS).index(base(name))

@@ -1,96 +1,128 @@
-"""Whether a folder is one bot or a folder of bots, and what in a folder of bots was handed in."""
+"""A folder of bots: each thing in it becomes a hand-in, or is passed over with the reason."""
 
-import contextlib
 import os
-import re
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
-from arena.submissions import zips
-from arena.submissions.entrant import BotUnusable
-from arena.submissions.entry_points import MAIN_STEMS, PROJECT_FILES, USUAL_STEMS, can_start, stem_of, uses
-from arena.submissions.files import (
-    OTHER_LANGUAGES,
-    bot_files,
-    children,
-    is_document,
-    is_program,
-    is_source,
-    source_text,
-    suffix,
-)
-from arena.submissions.submission import FOREIGN_ARCHIVES, has_manifest, is_zip
-
-# Files that someone surely meant as a bot, so that they are reported if they cannot play.
-_HANDED_IN = OTHER_LANGUAGES | FOREIGN_ARCHIVES | {".zip", ".exe"}
-_NEVER_BOTS = ("node_modules", "__init__.py")
-_PARTS_OF_A_BOT = ("src", "test", "tests")
-_READS_INPUT = re.compile(r"\b(stdin|input\(|arena\.sdk|System\.in|cin\b|readline|jq\b)", re.IGNORECASE)
+from arena.submissions import kinds
+from arena.submissions.contents import File, entries_of
+from arena.submissions.downloads import upload_named
+from arena.submissions.errors import BotUnusable
+from arena.submissions.hand_in import HandIn, PassedOver
+from arena.submissions.imports import Programs
+from arena.submissions.items import Examined, Item, examine
+from arena.submissions.litter import ResultsFiles, is_generated, is_litter
+from arena.submissions.refusals import mend_for
+from arena.submissions.sources import Source
+from arena.submissions.zips import is_zip, read_zip
+from arena.text import listed
 
 
-def submissions_in(folder: Path) -> list[Path]:
-    """What in a folder was meant as a bot, whether or not it can play."""
-    visible = [path for path in children(folder) if not path.name.startswith(".")]
-    return [path for path in visible if path.name not in _NEVER_BOTS and _looks_handed_in(path)]
+@dataclass
+class Sorted:
+    examined: list[Examined] = field(default_factory=list)
+    passed_over: list[PassedOver] = field(default_factory=list)
 
 
-def is_one_bot(path: Path) -> bool:
-    """Whether a path on the command line is a bot, as opposed to a folder of bots."""
-    if not os.path.isdir(path) or _declares_itself(path):
-        return True
-    inside = submissions_in(path)
-    if any(map(_is_packaged_bot, inside)):
-        return False
-    programs = [child for child in inside if can_start(child)]
-    if mains := _mains(path):
-        others = [child for child in inside if child not in mains]
-        stands_alone = not any(uses(main, other) for main in mains for other in others)
-        has_rivals = any(_READS_INPUT.search(source_text(other)) for other in programs if other not in mains)
-        return len({suffix(main.name) for main in mains} - {""}) <= 1 and not (stands_alone and has_rivals)
-    if not programs:
-        return path / "src" in inside
-    first = programs[0]
-    if len(programs) > 1:
-        # One program that imports all the others is a bot with its helpers.
-        return any(all(uses(top, other) for other in programs if other != top) for top in programs)
-    if any(os.path.isdir(child) and child.name not in _PARTS_OF_A_BOT for child in inside):
-        return any(uses(first, child) for child in inside)
-    has_helpers = any(suffix(child.name) == suffix(first.name) for child in inside if child != first)
-    has_usual_name = stem_of(first.name) in (*USUAL_STEMS, path.name.lower())
-    return has_helpers or has_usual_name or os.path.exists(path / "requirements.txt")
+def sort_out(items: Sequence[Item], results: ResultsFiles) -> Sorted:
+    """The items are those of one folder."""
+    found = Sorted()
+    names = {item.name for item in items}
+    groups: dict[object, list[Item]] = defaultdict(list)
+    for item in items:
+        upload = upload_named(item.name)
+        if reason := _why_not_looked_at(item, names, results) or (
+            not upload and _why_no_hand_in(item, names)
+        ):
+            found.passed_over.append(PassedOver(item.path, reason))
+        else:
+            groups[upload.student if upload and upload.file and not item.is_folder else item.name].append(
+                item
+            )
+    found.examined = _with_neighbours_noted([examine(group) for group in groups.values()], items)
+    return found
 
 
-def holds_only_other_bots(folder: Path) -> bool:
-    """Whether this is a folder of several bots beyond doubt, having no main file or manifest of its own."""
-    if _declares_itself(folder) or _mains(folder):
-        return False
-    inside = submissions_in(folder)
-    return len(inside) > 1 and any(map(_is_packaged_bot, inside))
+def _why_not_looked_at(item: Item, beside: set[str], results: ResultsFiles) -> str | None:
+    if item.name == "arena-results" or (item.on_disk and results.include(str(item.path), is_link=True)):
+        return "results"
+    if is_litter(item.name):
+        return "litter"
+    if item.name.startswith("."):
+        return "hidden"
+    is_on_disk = item.on_disk and item.is_folder
+    if item.name == "node_modules" or (is_on_disk and is_generated(item.name, entries_of(item.path), beside)):
+        return "installed packages or a build's output"
+    return None
 
 
-def _looks_handed_in(path: Path) -> bool:
-    if not os.access(path, os.R_OK):
-        return not is_document(path.name)
-    if os.path.isdir(path):
-        files = bot_files(path).values()
-        return has_manifest(path) or any(is_source(file.name) or _looks_handed_in(file) for file in files)
-    return os.path.isfile(path) and (suffix(path.name) in _HANDED_IN or is_program(path))
+def _why_no_hand_in(item: Item, beside: set[str]) -> str | None:
+    """What cannot be read is a hand-in, so that it is refused with the reason."""
+    with suppress(BotUnusable, OSError):
+        return _why_no_folder_of_work(item) if item.is_folder else _why_no_bot_file(item, beside)
+    return None
 
 
-def _is_packaged_bot(path: Path) -> bool:
-    """Whether a subfolder or zip is a bot in its own right, not a package or a model of the bot above."""
-    if is_zip(path):
-        with contextlib.suppress(BotUnusable, OSError):
-            return any(map(is_source, zips.member_names(path)))
-        return True
-    if _declares_itself(path):
-        return True
-    is_part = path.name in _PARTS_OF_A_BOT or os.path.exists(path / "__init__.py")
-    return not is_part and bool(_mains(path))
+def _why_no_bot_file(item: Item, beside: set[str]) -> str | None:
+    if item.on_disk and not os.access(item.path, os.R_OK) and kinds.is_document(item.name):
+        return "a document"
+    if item.name not in item.contents.files:
+        return "no plain file"
+    file = item.contents.files[item.name]
+    if is_zip(item.name):
+        inside = read_zip(file).children()
+        is_unpacked = len(inside) > 1 and inside <= beside and any(map(kinds.is_source, inside))
+        return "a zip of what lies beside it" if is_unpacked else None
+    if item.name != "__init__.py" and (Source(item.name, file).language or mend_for(item.name)):
+        return None
+    if kinds.is_source(item.name):
+        return "of use only inside a bot's folder"
+    return "a document" if kinds.is_document(item.name) else "no program"
 
 
-def _declares_itself(folder: Path) -> bool:
-    return has_manifest(folder) or any(os.path.isfile(folder / name) for name in PROJECT_FILES)
+def _why_no_folder_of_work(item: Item) -> str | None:
+    """A folder with nothing but a report is somebody's hand-in; one with nothing but data is not."""
+    files = item.contents.files
+    if any(kinds.is_source(name) or is_zip(name) or mend_for(name) for name in files):
+        return None
+    if item.name.lower() in ("doc", "docs"):
+        return "documents"
+    if any(kinds.is_report(name) or Source(name, file).language for name, file in files.items()):
+        return None
+    return "a folder with no program" if files else "an empty folder"
 
 
-def _mains(folder: Path) -> list[Path]:
-    return [file for file in children(folder) if stem_of(file.name) in MAIN_STEMS and can_start(file)]
+def _with_neighbours_noted(examined: list[Examined], items: Sequence[Item]) -> list[Examined]:
+    """A single file has no helpers and no data, and its author may not know."""
+    files: dict[str, File] = {}
+    for item in items:
+        if not item.is_folder:
+            with suppress(BotUnusable):
+                files |= item.contents.files
+    neighbours = Programs(files)
+
+    def noted(one: Examined) -> Examined:
+        if not (
+            isinstance(one.hand_in, HandIn) and one.read and list(one.read.contents.files) == [one.file_name]
+        ):
+            return one
+        if wanted := sorted(set(_wanted_neighbours(one.read.programs[one.file_name], neighbours))):
+            note = (
+                f"{listed(wanted)} beside it is no part of it; if it needs that, give them a folder together"
+            )
+            return replace(one, hand_in=replace(one.hand_in, notes=(*one.hand_in.notes, note)))
+        return one
+
+    return list(map(noted, examined))
+
+
+def _wanted_neighbours(source: Source, neighbours: Programs) -> Iterator[str]:
+    if source.language != "java":  # Where any word may be the name of a neighbour's class.
+        neighbours.sources[source.name] = source
+        yield from neighbours.imports(source.name)
+    for text in source.code.strings:
+        name = text.removeprefix("./")
+        if name in neighbours.sources and not kinds.is_source(name) and name != source.name:
+            yield name

@@ -9,8 +9,6 @@ from pydantic import BaseModel, ConfigDict, field_validator
 from arena.processes.launch import Command
 from arena.processes.system.watchdog import MARK_VARIABLE
 
-MANIFEST_NAME = "bot.toml"
-
 _QUOTED_TEXT = re.compile(r"""'[^']*'|"[^"$`]*\"""")
 _SHELL_SYNTAX = re.compile(r"[|&;<>()$`*?~#\n]|^\s*(\w+=|exec\s|cd\s)")
 # "bin\bot" is valid TOML, but holds a backspace.
@@ -26,6 +24,7 @@ class Manifest(BaseModel):
     env: dict[str, str] = {}
     python: str | None = None
     protocol: Literal[1, "botzone"] = 1
+    scratch: tuple[str, ...] = ("*.log",)
 
     @field_validator("name", "python", mode="before")
     @classmethod
@@ -54,6 +53,14 @@ class Manifest(BaseModel):
             if name in cls.model_fields:
                 raise ValueError(f"holds the key `{name}`; move that line above [env]")
         return {name: _word(setting) for name, setting in value.items()}
+
+    @field_validator("scratch", mode="before")
+    @classmethod
+    def _patterns(cls, value: object) -> tuple[str, ...]:
+        patterns = [value] if isinstance(value, str) else value
+        if not isinstance(patterns, list) or not all(isinstance(pattern, str) for pattern in patterns):
+            raise ValueError('should be a list of names in quotes, such as ["stats.json", "cache/*"]')
+        return tuple(_without_controls(pattern).strip().replace("\\", "/") for pattern in patterns)
 
     @field_validator("protocol", mode="before")
     @classmethod

@@ -1,29 +1,29 @@
 """Names for a run's bots: distinct, short, printable and the same from run to run."""
 
-import os
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from arena.submissions.examples import BUILTIN_PREFIX
 from arena.text import printable, shorten
 
 MAX_NAME_LENGTH = 60
 
 
-def name_choices(path: Path, given: str | None) -> list[str]:
+def name_choices(path: Path, stem: str, given: str | None) -> list[str]:
     """What a bot may be called, the plainest first: `a`, `a.py`, `bots/a`, `bots/a.py` and so on."""
-    stem = path.name if os.path.isdir(path) else path.stem
     folders = path.parent.parts[1:]
     if given and given != stem:
         folders, forms = (*folders, path.name), (given, given)
     else:
         forms = (stem, path.name)
-    return [
+    names = [
         "/".join((*folders[len(folders) - depth :], form))
         for depth in range(len(folders) + 1)
         for form in forms
     ]
+    return [name for name in names if not _tidy(name).startswith(BUILTIN_PREFIX)] or ["unnamed"]
 
 
 def distinct_names(choices: Sequence[Sequence[str]]) -> list[str]:

@@ -5,7 +5,8 @@ import shutil
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.submissions.files import bot_files, children
+from arena.submissions.contents import entries_of, read_path
+from arena.submissions.litter import is_litter
 from arena.text import printable
 
 TEMPLATES = Path(__file__).resolve().parent.parent / "templates"
@@ -23,19 +24,19 @@ TEMPLATE_LANGUAGES = {
 
 def is_taken(path: Path) -> bool:
     """Whether anything is there but an empty folder."""
-    return os.path.lexists(path) and not (os.path.isdir(path) and not children(path))
+    return os.path.lexists(path) and not (os.path.isdir(path) and all(map(is_litter, entries_of(path))))
 
 
-def copy_bot(source: Path, target: Path) -> None:
+def copy_shipped(source: Path, target: Path) -> None:
     """Copy a shipped file or folder to a path that is not taken. A failure leaves no part of a new folder."""
     existed = os.path.lexists(target)
     try:
-        for file in bot_files(source).values():
-            copy = target / file.relative_to(source)
+        for name, file in read_path(source).files.items():
+            copy = target / name if source.is_dir() else target
             copy.parent.mkdir(parents=True, exist_ok=True)
             with copy.open("xb") as stream:
-                stream.write(file.read_bytes())
-            if file.suffix == ".sh":
+                stream.write(file.read())
+            if name.endswith(".sh"):
                 copy.chmod(0o755)
     except OSError as error:
         if not existed:

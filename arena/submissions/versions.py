@@ -1,73 +1,95 @@
-"""Telling an author's change to a bot from what the bot itself wrote while it ran."""
+"""A version of a bot: the files that its hand-in had when a run started."""
 
-import hashlib
+import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import NamedTuple
+from fnmatch import fnmatchcase
 
-from arena.submissions.files import bot_files, is_source
+from arena.submissions import kinds
+from arena.submissions.contents import content_hash, read_path
+from arena.submissions.hand_in import HandIn
+from arena.submissions.litter import ResultsFiles
 
-# A bot also writes these under `arena check` or on its author's desk, where no run sees it happen.
-_LOG = re.compile(r"(^|/)(logs?/.*|.*\.log(\.\d+)?|.*log\.txt|core(\.\d+)?|nohup\.out)$", re.IGNORECASE)
-
-
-class FileState(NamedTuple):
-    """Copying can keep the time that a file was `modified`, but not the time that it `arrived`."""
-
-    digest: str
-    modified: float
-    arrived: float
+_NEVER_HASHED_IN_FORMAT_1 = re.compile(
+    r"(^|/)(logs?/.*|.*\.log(\.\d+)?|.*log\.txt|core(\.\d+)?|nohup\.out)$", re.IGNORECASE
+)
 
 
-Snapshot = dict[str, FileState]
-Period = tuple[float, float]
+def scratch_test(hand_in: HandIn) -> Callable[[str], bool]:
+    """Whether `scratch` lists a file. It cannot list the entry point, or the manifest that holds the list."""
+    reading = hand_in.reading
+    patterns = [posixpath.normpath(pattern).lstrip("/") for pattern in reading.manifest.scratch]
+    patterns += [f"{pattern}/*" for pattern in patterns]
 
+    def is_scratch(name: str) -> bool:
+        if name == reading.entry or kinds.base(name) in kinds.MANIFESTS:
+            return False
+        return any(fnmatchcase(name.removeprefix(reading.home), pattern) for pattern in patterns)
 
-def snapshot(path: Path, *, since: float = 0) -> Snapshot:
-    """The files of a submission, less logs; or only those touched since a moment."""
-    states = {}
-    for name, file in bot_files(path).items():
-        try:
-            status = file.stat()
-            if status.st_ctime >= since and (is_source(name) or file == path or not _LOG.search(name)):
-                with file.open("rb") as stream:
-                    digest = hashlib.file_digest(stream, "sha256").hexdigest()
-                states[name] = FileState(digest, status.st_mtime, status.st_ctime)
-        except OSError:
-            continue  # A bot in another run may be removing its own files.
-    return states
+    return is_scratch
 
 
 @dataclass
 class Version:
-    """The digests of a bot's files when it was entered, and the files that it has been seen to write."""
+    """`own` are the files that the bot made while it ran.
+
+    A version `from_format_1` lists the files as they lay on disk, a zip as one, and has no logs among them.
+    """
 
     digests: dict[str, str]
-    scratch: set[str] = field(default_factory=set)
+    own: set[str] = field(default_factory=set)
+    from_format_1: bool = False
 
     @classmethod
-    def of(cls, files: Snapshot) -> "Version":
-        return cls({name: state.digest for name, state in files.items()})
+    def of(cls, hand_in: HandIn, own: set[str]) -> "Version":
+        is_scratch = scratch_test(hand_in)
+        digests = hand_in.contents.digests()
+        return cls({name: digests[name] for name in digests if name not in own and not is_scratch(name)}, own)
 
     @property
     def short_hash(self) -> str:
-        return hashlib.sha256(ascii(sorted(self.digests.items())).encode()).hexdigest()[:7]
+        return content_hash(self.digests)[:7]
 
-    def learn_scratch(self, files: Snapshot, running: Sequence[Period]) -> None:
-        """A file that changed while the arena ran is the bot's doing, unless it is handed-in code."""
-        for name, state in files.items():
-            if state.digest == self.digests.get(name) or self._is_handed_in_code(name):
-                continue
-            if any(began <= state.modified <= ended and state.arrived <= ended for began, ended in running):
-                self.scratch.add(name)
+    def ignores(self, hand_in: HandIn) -> Callable[[str], bool]:
+        """The test for files that are no part of this version."""
+        is_scratch = scratch_test(hand_in)
 
-    def changes(self, files: Snapshot) -> list[str]:
-        """The files that the author has added, edited or removed."""
-        now = Version.of(files).digests
-        names = sorted({*now, *self.digests} - self.scratch)
-        return [name for name in names if now.get(name) != self.digests.get(name)]
+        def is_ignored(name: str) -> bool:
+            if self.from_format_1 and name not in self.digests and _was_never_hashed(name):
+                return True
+            return name in self.own or is_scratch(name)
 
-    def _is_handed_in_code(self, name: str) -> bool:
-        return name in self.digests and (is_source(name) or len(self.digests) == 1)
+        return is_ignored
+
+    def changes(self, hand_in: HandIn, results: ResultsFiles) -> list[str]:
+        """The files that differ, are gone or are new."""
+        then, now = self.digests, hand_in.contents.digests()
+        if self.from_format_1:
+            then, now = _less_results(then, hand_in, results), _as_in_format_1(hand_in, results)
+        is_ignored = self.ignores(hand_in)
+        return [
+            name for name in sorted({*then, *now}) if then.get(name) != now.get(name) and not is_ignored(name)
+        ]
+
+    def passed_on(self) -> set[str]:
+        """What the next version will have made too. Format 1 also lists files that were handed in."""
+        return {name for name in self.own if name not in self.digests and not kinds.is_source(name)}
+
+
+def _was_never_hashed(name: str) -> bool:
+    return not kinds.is_source(name) and _NEVER_HASHED_IN_FORMAT_1.search(name) is not None
+
+
+def _as_in_format_1(hand_in: HandIn, results: ResultsFiles) -> dict[str, str]:
+    """Then a student's other uploads were no part of the bot, so any that may change its play is new."""
+    if not hand_in.path.exists():
+        return hand_in.contents.digests()
+    contents = hand_in.contents if hand_in.place else read_path(hand_in.path, results)
+    others = {path.name: "" for path in hand_in.siblings if not kinds.is_report(path.name)}
+    return {name: file.digest for name, file in contents.files.items()} | others
+
+
+def _less_results(digests: Mapping[str, str], hand_in: HandIn, results: ResultsFiles) -> dict[str, str]:
+    """Format 1 counted a results file in a bot's folder among the bot's."""
+    return {name: digest for name, digest in digests.items() if not results.include(str(hand_in.path / name))}

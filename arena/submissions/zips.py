@@ -1,14 +1,22 @@
 """Zip files from strangers, checked before a byte is unpacked."""
 
 import contextlib
+import functools
+import posixpath
+import shutil
 import stat
+import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import IO
 
-from arena.submissions.entrant import BotUnusable
-from arena.submissions.files import is_document, is_litter
+from arena.submissions.contents import Contents, DiskFile, File
+from arena.submissions.decoding import decode
+from arena.submissions.errors import BotUnusable
+from arena.submissions.kinds import base, parent, suffix
+from arena.submissions.litter import is_generated, is_litter
 from arena.text import printable, shorten
 
 MAX_UNPACKED_BYTES = 512 << 20
@@ -17,77 +25,103 @@ MAX_DEPTH = 50
 
 _ENCRYPTED_FLAG = 0x1
 _UTF8_FLAG = 0x800
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
+_LONGEST_LINK = 4096
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
 
 
-def member_names(path: Path) -> list[str]:
-    with _opened(path) as archive:
-        return list(_members(archive))
+class _Member(File):
+    def __init__(self, archive: File, info: zipfile.ZipInfo) -> None:
+        self._archive = archive
+        self._info = info
+
+    @contextlib.contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        # zipfile stops at the size that a member declares, so the sum that was checked holds.
+        with _reporting_damage(), _opened(self._archive).open(self._info) as stream:
+            yield stream
+
+    @property
+    def executable(self) -> bool:
+        return bool(_mode(self._info) & stat.S_IXUSR)
 
 
-def read_member(path: Path, name: str, size: int) -> bytes | None:
-    """The first bytes of a file, named as it would be once unpacked, or None if there is no such file."""
-    with _opened(path) as archive:
-        member = _members(archive).get(name)
-        if member is None:
-            return None
-        with archive.open(member) as stream:
-            return stream.read(size)
+def is_zip(name: str) -> bool:
+    return suffix(name) == ".zip"
 
 
-def unpack(path: Path, folder: Path, check_cancelled: Callable[[], None]) -> None:
-    """Unpack into a new folder, without litter or wrapping folders."""
-    with _opened(path) as archive:
-        folder.mkdir()
-        for name, member in _members(archive).items():
-            target = folder / name
-            target.parent.mkdir(parents=True, exist_ok=True)
-            # zipfile stops at the size that a member declares, so the sum that was checked holds.
-            with archive.open(member) as packed, target.open("wb") as unpacked:
-                while chunk := packed.read(1 << 20):
-                    check_cancelled()
-                    unpacked.write(chunk)
-            if _mode(member) & stat.S_IXUSR:
-                target.chmod(0o755)
+def read_zip(archive: File) -> Contents:
+    """What it would unpack to, less litter and links that lead out."""
+    with _reporting_damage():
+        listed = _opened(archive).infolist()
+    _check_size(listed)
+    files: dict[str, File] = {}
+    links: dict[str, File] = {}
+    children: dict[str, set[str]] = defaultdict(set)
+    for info in listed:
+        parts = _safe_parts(info)
+        if parts and not any(map(is_litter, parts)):
+            name, folder = "/".join(parts), ""
+            for part in parts:
+                children[folder].add(part)
+                folder += f"{part}/"
+            if info.filename.endswith(("/", "\\")):
+                children.setdefault(folder, set())
+            else:
+                (links if stat.S_ISLNK(_mode(info)) else files)[name] = _Member(archive, info)
+    generated = _generated(children)
+    folders = frozenset(name[:-1] for name in children if name and not name.startswith(generated))
+    files = {name: files[name] for name in files if name not in folders and not name.startswith(generated)}
+    targets = {
+        name: _target(name, link)
+        for name, link in links.items()
+        if name not in folders and name not in files and not name.startswith(generated)
+    }
+    files |= {name: files[target] for name, target in targets.items() if target in files}
+    to_folders = {name: target for name, target in targets.items() if not target or target in folders}
+    return Contents(dict(sorted(files.items())), folders, to_folders)
+
+
+# Only a few stay open, since a hundred zips would use up the file descriptors.
+@functools.lru_cache(maxsize=4)
+def _opened(archive: File) -> zipfile.ZipFile:
+    if isinstance(archive, DiskFile):
+        return zipfile.ZipFile(archive.path)
+    copy = tempfile.SpooledTemporaryFile(16 << 20)  # noqa: SIM115 (it lives as long as the ZipFile)
+    with archive.open() as stream:
+        shutil.copyfileobj(stream, copy)
+    return zipfile.ZipFile(copy)
 
 
 @contextlib.contextmanager
-def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+def _reporting_damage() -> Iterator[None]:
     try:
-        with zipfile.ZipFile(path) as archive:
-            yield archive
+        yield
     except _DAMAGE as error:
         raise BotUnusable(f"the zip is damaged ({printable(str(error))}); zip the bot again") from None
 
 
-def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
-    """The regular files that are worth unpacking, by the name that each gets."""
-    listed = archive.infolist()
+def _check_size(listed: list[zipfile.ZipInfo]) -> None:
     if len(listed) > MAX_MEMBERS:
-        raise BotUnusable(f"the zip holds {len(listed):,} files; the limit is {MAX_MEMBERS:,}")
+        raise BotUnusable(
+            f"the zip holds {len(listed):,} files; the limit is {MAX_MEMBERS:,}: "
+            f"leave out {len(listed) - MAX_MEMBERS:,}"
+        )
     if (size := sum(member.file_size for member in listed)) > MAX_UNPACKED_BYTES:
         raise BotUnusable(
-            f"the zip unpacks to {size >> 20:,} MiB; the limit is {MAX_UNPACKED_BYTES >> 20} MiB"
+            f"the zip unpacks to {size >> 20:,} MiB; the limit is {MAX_UNPACKED_BYTES >> 20} MiB: "
+            f"it is {size - MAX_UNPACKED_BYTES:,} bytes over"
         )
-    members = {}
-    for member in listed:
-        parts = _safe_parts(member)
-        is_folder = member.filename.endswith(("/", "\\")) or not parts
-        if not is_folder and not stat.S_ISLNK(_mode(member)) and not any(map(is_litter, parts)):
-            members["/".join(parts)] = member
-    while wrapper := _wrapper(list(members)):
-        members = {name.removeprefix(wrapper): members[name] for name in members if name.startswith(wrapper)}
-    return members
 
 
 def _safe_parts(member: zipfile.ZipInfo) -> list[str]:
     name = _decoded_name(member).replace("\\", "/")
     parts = [part for part in name.split("/") if part not in ("", ".")]
-    shown = shorten(printable(name), 80)
     if ".." in parts or (parts and name.startswith("/")) or name[1:3] == ":/":
-        raise BotUnusable(f"the zip is refused: {shown} would escape its folder")
-    if len(parts) > MAX_DEPTH:
-        raise BotUnusable(f"the zip is refused: {shown} is more than {MAX_DEPTH} folders deep")
+        raise BotUnusable(f"the zip is refused: {_shown(name)} would escape its folder; zip the bot again")
+    if (depth := len(parts) - (not name.endswith("/"))) > MAX_DEPTH:
+        raise BotUnusable(
+            f"the zip is refused: {_shown(name)} is {depth:,} folders deep; the limit is {MAX_DEPTH}"
+        )
     if member.flag_bits & _ENCRYPTED_FLAG:
         raise BotUnusable("the zip needs a password; zip the bot again without one")
     # bzip2 and LZMA members are inflated in memory with no bound, whatever size they declare.
@@ -98,18 +132,27 @@ def _safe_parts(member: zipfile.ZipInfo) -> list[str]:
 
 def _decoded_name(member: zipfile.ZipInfo) -> str:
     """macOS writes UTF-8 names without saying so, and Chinese Windows writes GBK."""
-    if not member.flag_bits & _UTF8_FLAG:
-        for encoding in ("utf-8", "gbk"):
-            with contextlib.suppress(UnicodeError):
-                return member.filename.encode("cp437").decode(encoding)
+    if not member.flag_bits & _UTF8_FLAG and not member.filename.isascii():
+        with contextlib.suppress(UnicodeError):
+            return decode(member.filename.encode("cp437"), single_byte="cp437")
     return member.filename
 
 
-def _wrapper(names: list[str]) -> str | None:
-    """The one folder at the top, with its slash, if no more than documents lie beside it."""
-    folders = {name.partition("/")[0] + "/" for name in names if "/" in name}
-    only_documents = all(is_document(name) for name in names if "/" not in name)
-    return folders.pop() if len(folders) == 1 and only_documents else None
+def _generated(children: dict[str, set[str]]) -> tuple[str, ...]:
+    return tuple(
+        folder
+        for folder, inside in children.items()
+        if folder and is_generated(base(folder[:-1]), inside, children[parent(folder[:-1])])
+    )
+
+
+def _target(name: str, link: File) -> str:
+    target = posixpath.normpath(posixpath.join(parent(name), decode(link.read(_LONGEST_LINK))))
+    return "" if target == "." else target
+
+
+def _shown(name: str) -> str:
+    return shorten(printable(name), 80)
 
 
 def _mode(member: zipfile.ZipInfo) -> int:

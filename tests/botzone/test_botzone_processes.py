@@ -13,6 +13,7 @@ from support import arena, export, needs, processes_under, wait_until, write_bot
 
 from arena.botzone.answers import find_answer
 from arena.building.build import build
+from arena.building.cache import open_cache
 from arena.errors import ArenaError
 from arena.processes.launch import Confinement
 from arena.processes.system.sandbox import require_sandbox
@@ -230,6 +231,7 @@ def test_a_bot_is_built_and_run_as_if_on_botzone(monkeypatch):
         }
     """)
     [entrant] = find_each(["."])
-    launch = trio.run(build, entrant, Confinement())
-    reply = subprocess.check_output(launch.command, input=json.dumps(FIRST).encode(), env=launch.env)
+    with open_cache() as cache:
+        launch = trio.run(build, entrant, Confinement(), cache)
+        reply = subprocess.check_output(launch.command, input=json.dumps(FIRST).encode(), env=launch.env)
     assert json.loads(reply)["note"] == "1 root"

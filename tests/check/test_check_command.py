@@ -13,7 +13,7 @@ from arena.cli import check as check_module
 from arena.cli import new
 from arena.errors import ArenaError
 from arena.processes.system.sandbox import require_sandbox
-from arena.submissions.discovery import builtin_bots
+from arena.submissions.examples import builtin_bots
 from arena.submissions.scaffolds import TEMPLATE_LANGUAGES
 
 QUICK_CLOCK = ("--move-time", "0.5", "--bank", "0")

@@ -1,15 +1,19 @@
 import os
+import pickle
 import random
 import shutil
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import pytest
 import trio
 
+from arena.building.cache import open_cache
+from arena.building.copies import copy_bot
 from arena.errors import ArenaError
 from arena.runners.cluster.archives import Shelf, is_unpacked, unpacked
-from arena.submissions.entrant import Entrant
+from arena.submissions.discovery import find_each
 
 NAMES = ["main.py", "with space", "-dash", "权重.bin", "new\nline", "x" * 200, os.fsdecode(b"latin-\xe9")]
 
@@ -17,14 +21,19 @@ NAMES = ["main.py", "with space", "-dash", "权重.bin", "new\nline", "x" * 200,
 def pack(path):
     with tempfile.TemporaryFile() as file:
         shelf = Shelf(file)
-        trio.run(shelf.pack, Entrant("earlier", Path(__file__)))
-        parcel = trio.run(shelf.pack, Entrant("bot", Path(path).absolute()))
+        trio.run(shelf.pack, *find_each(["builtin:random"]))
+        parcel = trio.run(shelf.pack, *find_each([path]))
         return parcel, b"".join(shelf.chunk(parcel.digest, at) for at in shelf.offsets(parcel.digest))
 
 
 def unpack(parcel, archive):
-    Path("sent.tar").write_bytes(archive)
-    return trio.run(unpacked, parcel, Path("sent.tar")).path
+    """The folder in which it would run."""
+    Path("sent").write_bytes(archive)
+    Path("arrived").mkdir()
+    with open_cache() as cache:
+        hand_in = trio.run(unpacked, pickle.loads(pickle.dumps(parcel)), Path("sent"), cache)
+        trio.run(partial(copy_bot, hand_in, Path("arrived"), mend=False))
+    return Path("arrived")
 
 
 def contents(folder):
@@ -43,6 +52,7 @@ def empty_cache(monkeypatch, tmp_path):
 def test_names_contents_run_bits_and_empty_folders_arrive(seed):
     chance = random.Random(seed)
     Path("my bot/empty").mkdir(parents=True)
+    Path("my bot/bot.toml").write_text('run = "true"')
     for name in chance.sample(NAMES, 5):
         file = Path("my bot", *chance.choices(["lib", "数据"], k=chance.randrange(3)), name)
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -52,7 +62,6 @@ def test_names_contents_run_bits_and_empty_folders_arrive(seed):
     assert not is_unpacked(parcel.digest)
     arrived = unpack(parcel, archive)
     assert is_unpacked(parcel.digest)
-    assert arrived.name == "my bot"
     assert contents(arrived) == contents("my bot")
 
 

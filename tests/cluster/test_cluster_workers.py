@@ -100,7 +100,7 @@ def test_the_sandbox_and_the_limits_hold_on_a_worker(cluster):
         cluster.add_worker(env={"ARENA_CACHE": cache})
         running.finish()
     assert len(list(Path(cache).glob("archives/*/files/*"))) == 2
-    assert json.loads(notes_of(running.out)["spy"]) == [["spy.py"], 256 << 20, str(available_cores())]
+    assert json.loads(notes_of(running.out)["spy"]) == [[], 256 << 20, str(available_cores())]
 
 
 @needs("cc")
@@ -122,7 +122,7 @@ def test_bots_are_built_on_the_worker_from_what_was_sent(cluster):
         worker = cluster.add_worker()
         running.finish()
     assert notes_of(running.out) == {"heavy": f"{zlib.crc32(weights)} True"}
-    assert not list(worker.folder.glob("scratch/**/*.tar"))
+    assert not list(worker.folder.glob("scratch/**/*.bot"))
 
 
 def test_two_runs_share_a_cluster_and_keep_few_tasks_there(cluster):

@@ -5,6 +5,7 @@ import json
 import random
 import re
 import zlib
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ from arena.results.reader import open_results
 from arena.results.settings import Settings
 from arena.results.writer import open_writer
 from arena.runs.sitting import Sitting
-from arena.submissions.entrant import Entrant
+from arena.submissions.discovery import Field, find_each
 from arena.tractor import Game, Trump
 
 SEED = "a-seed-to-keep-secret"
@@ -83,10 +84,11 @@ def store_run(strategies, lineups, conditions=ONE_DEAL, *, games=None, partners=
     Path("bot.py").touch()
     moments = {}
     with open_writer(Path("run.sqlite"), Settings(conditions, seed, partners=partners)) as writer:
-        sitting = Sitting(writer, [Entrant(name, Path("bot.py").resolve()) for name in strategies])
-        sitting.admit(list(strategies), [])
+        [bot] = find_each(["bot.py"])
+        sitting = Sitting(writer, Field([replace(bot, name=name) for name in strategies]), print, {})
+        with sitting.admitting(list(strategies)):
+            first = writer.next_pair_number()
         by_id = {sitting.ids[name]: strategy for name, strategy in strategies.items()}
-        first = writer.next_pair_number()
         writer.plan(([sitting.ids[name] for name in (names * 2)[:4]], 0) for names in lineups)
         planned = [(pair, number) for pair in writer.pairs(first=first) for number in pair.games]
         for pair, number in planned[:games]:

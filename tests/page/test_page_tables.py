@@ -11,6 +11,7 @@ from arena.referee.conditions import Conditions
 from arena.results.reader import open_results
 from arena.results.writer import open_writer
 from arena.runs.sitting import Sitting
+from arena.submissions.discovery import Field
 
 HOSTILE_NAME = "<img src=x onerror=alert(1)>&'\"#?%"
 HOSTILE_NOTE = "</script><script>alert(2)</script><a href=//example.org>\u202e\x1b[31m"
@@ -122,7 +123,7 @@ def test_an_empty_run_and_a_run_in_progress(visit):
     with open_results(Path("run.sqlite")) as results:
         settings = results.settings
     with open_writer(Path("run.sqlite"), settings) as writer:
-        Sitting(writer, [])
+        Sitting(writer, Field(), print, {})
         writer.database.execute("UPDATE sittings SET ended = ended + 600")
         page = write_page("running.html")
     expect(visit(page).locator(".notice").first).to_contain_text("still going")
@@ -146,6 +147,7 @@ def test_mixed_partners_old_versions_benched_bots_and_missing_replays(visit):
     expect(visit(page, "game?number=3").locator("main")).to_contain_text(
         "arena report run.sqlite --replays 3"
     )
-    visit(page, "run").get_by_role("link", name="e", exact=True).click()
+    assert [row[1:3] for row in rows_of(visit(page, "run"))] == [["bot.py", "bot.py"]] * 5
+    tab.get_by_role("listitem").get_by_role("link", name="e", exact=True).click()
     expect(tab.locator(".notice")).to_have_text("benched: timed out")
     expect(tab.locator(".faults li")).to_have_count(2)

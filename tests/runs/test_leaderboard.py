@@ -126,8 +126,8 @@ def test_what_is_no_results_file_is_refused(command, file):
     assert "restore it from a copy" in refusal(command, "cut.db")
     Path("newer.db").write_bytes(file.read_bytes())
     with closing(sqlite3.connect("newer.db")) as newer:
-        newer.execute("PRAGMA user_version = 2")
-    assert "newer format 2" in refusal(command, "newer.db")
+        newer.execute("PRAGMA user_version = 3")
+    assert "newer format 3" in refusal(command, "newer.db")
 
 
 def test_on_a_terminal_the_standings_update_above_a_bar_with_the_time_left():

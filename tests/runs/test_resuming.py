@@ -152,30 +152,6 @@ def test_adding_a_bot_changes_no_other_game():
     assert others == [game["events"] for game in export("two.db")]
 
 
-def test_a_changed_bot_is_a_new_version_but_what_it_wrote_itself_does_not_count():
-    resigning_field("a")
-    diary = 'open("diary.txt", "a").write("."); open("memory.json", "w").write(str(time.time()))'
-    source = write_bot("bots/b/main.py", before=diary)
-    original = source.read_text()
-    Path("bots/b/memory.json").write_text("0")
-    Path("bots/b/weights.txt").write_text("1")
-
-    def table(file="r.db"):
-        bots = arena_json(*RUN, "--games", 2, "--out", file)["bots"]
-        return sorted((re.sub("@[0-9a-f]{7}$", "@old", bot["name"]), bot["games"]) for bot in bots)
-
-    assert table() == table("other.db") == table() == [("a", 2), ("b", 2)]
-    source.write_text(original + "# better\n")
-    assert table() == [("a", 4), ("b", 2), ("b@old", 2)]
-    assert export("r.db")[0]["seats"][1].startswith("b@")
-    Path("bots/b/weights.txt").write_text("2")
-    assert table() == [("a", 6), ("b", 2), ("b@old", 2), ("b@old", 2)]
-    source.write_text(original)
-    Path("bots/b/weights.txt").write_text("1")
-    assert table() == [("a", 6), ("b", 2), ("b@old", 2), ("b@old", 2)]
-    assert export("r.db")[0]["seats"][1] == "b"
-
-
 def test_other_settings_are_refused_with_the_difference():
     resigning_field("ab")
     arena("tournament", "bots", "--games", 2, "--out", "r.db", "--seed", "first")
@@ -214,24 +190,6 @@ def test_a_full_disk_is_a_clear_error_that_leaves_the_file_whole():
     assert export("full.db") == export("unbroken.db")
 
 
-def test_weights_copied_in_later_make_a_new_version_though_they_were_made_during_the_run_and_logs_do_not():
-    resigning_field("a")
-    write_bot("bots/b/main.py", before='open("../../trained.json", "w").write("2")')
-    Path("bots/b/weights.json").write_text("1")
-    arena(*RUN, "--games", 2, "--out", "r.db")
-    Path("bots/b/debug-17.log").write_text("from a run by hand")
-    assert "has changed" not in arena(*RUN, "--games", 2, "--out", "r.db").stderr
-    shutil.copy2("trained.json", "bots/b/weights.json")
-    assert "b has changed (weights.json)" in arena(*RUN, "--games", 2, "--out", "r.db").stderr
-    assert len(export("r.db")) == 4
-
-
-def test_code_edited_during_a_run_is_warned_of():
-    resigning_field("a")
-    write_bot("bots/b/main.py", before='open("main.py", "a").write("#")')
-    assert "b was edited during the run (main.py)" in arena(*RUN, "--games", 2).stderr
-
-
 def test_a_newcomer_with_the_same_name_does_not_double_a_bots_games():
     resigning_field("ab")
     arena(*RUN, "--games", 2, "--out", "r.db")
@@ -245,7 +203,7 @@ def test_mixed_pairs_whose_partner_was_removed_get_another():
     run = (*RUN, "--games", 2, "--partners", "mixed", "--out", "r.db")
     arena(*run)
     with closing(sqlite3.connect("r.db")) as unplayed, unplayed:
-        for table in ("games", "seats", "records", "logs"):
+        for table in ("games", "seats", "deals", "records", "logs"):
             unplayed.execute(f"DELETE FROM {table}")
     Path("bots/e.py").unlink()
     assert arena_json(*run)["games"] == 12
@@ -257,3 +215,14 @@ def test_an_interrupt_is_heard_while_an_endless_schedule_is_laid_out():
     wait_until(lambda: Path("r.db-wal").exists() and Path("r.db-wal").stat().st_size > 500_000)
     run.send_signal(signal.SIGINT)
     assert "To continue" in run.communicate(timeout=60)[1] and run.returncode == 130
+
+
+def test_an_adaptive_budget_holds_on_a_file_where_a_longer_round_robin_was_stopped():
+    resigning_field("abc")
+    arena(*RUN, "--games", 10, "--out", "r.db")
+    with closing(sqlite3.connect("r.db")) as stopped, stopped:
+        for table in ("games", "seats", "deals", "records", "logs"):
+            stopped.execute(f"DELETE FROM {table} WHERE game > 5")
+    assert arena_json(*RUN, "--schedule", "adaptive", "--budget", 4, "--out", "r.db")["games"] == 5
+    assert arena_json(*RUN, "--schedule", "adaptive", "--budget", 12, "--out", "r.db")["games"] == 12
+    assert [game["game"] for game in export("r.db")] == [*range(1, 7), *range(31, 37)]

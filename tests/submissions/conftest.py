@@ -1,4 +1,5 @@
 import pytest
+from handing_in import open_caches
 
 
 @pytest.fixture(autouse=True)
@@ -6,4 +7,5 @@ def cache(tmp_path_factory, monkeypatch):
     """An empty cache of builds for each test."""
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("ARENA_CACHE", str(folder))
-    return folder
+    with open_caches:
+        yield folder

@@ -1,14 +1,17 @@
 """Writing submissions, and building and running them as the arena does."""
 
 import functools
+import io
 import shutil
 import subprocess
 import zipfile
+from contextlib import ExitStack
 
 import pytest
 import trio
 
 from arena.building.build import build
+from arena.building.cache import open_cache
 from arena.errors import ArenaError
 from arena.processes.launch import Confinement
 from arena.processes.system.sandbox import require_sandbox
@@ -22,6 +25,10 @@ def write(folder, files):
     return folder
 
 
+def zipped(files):
+    return write_zip(io.BytesIO(), files).getvalue()
+
+
 def write_zip(path, files, compression=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(path, "w", compression) as archive:
         for name, content in files.items():
@@ -29,9 +36,14 @@ def write_zip(path, files, compression=zipfile.ZIP_DEFLATED):
     return path
 
 
+# Closed after each test: what was built can be started until then.
+open_caches = ExitStack()
+
+
 def launch_of(path, **confinement):
-    [entrant] = find_each([str(path)])
-    return trio.run(build, entrant, Confinement(**confinement))
+    """As a run of its own would start it."""
+    [hand_in] = find_each([str(path)])
+    return trio.run(build, hand_in, Confinement(**confinement), open_caches.enter_context(open_cache()))
 
 
 def run(launch, stdin=""):

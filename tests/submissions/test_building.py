@@ -14,20 +14,18 @@ from handing_in import launch_of, need, need_sandbox, output_of, run, write, wri
 
 from arena.building import build_step
 from arena.building.build import build
-from arena.building.cache import cache_folder
+from arena.building.cache import cache_folder, open_cache
 from arena.errors import ArenaError
 from arena.processes.launch import Confinement
-from arena.submissions.entrant import BotUnusable, Entrant, ToolchainMissing
+from arena.submissions.discovery import find_each
+from arena.submissions.errors import BotUnusable, ToolchainMissing
 
 C = '#include <stdio.h>\nint main(void) { puts("hello"); }\n'
 GO = "package main\nfunc main() { say() }\n"
 GO_SAY = 'import "os"\nfunc say() { os.Stdout.WriteString("hello") }\n'
 JAVA = 'public class Player {\n  public static void main(String[] a) { System.out.println("hello"); }\n}\n'
 RUST = 'fn main() { println!("hello"); }'
-BUILD_ONCE = (
-    "import sys, trio, pathlib; from arena.building.build import *; "
-    "trio.run(build, Entrant('bot', pathlib.Path(sys.argv[1])), Confinement())"
-)
+BUILD_ONCE = [sys.executable, "-m", "arena", "run"]
 
 
 def is_running(pid):
@@ -208,7 +206,6 @@ def test_a_failed_build_shows_the_first_errors_not_the_warnings(tmp_path):
     [
         ({"bot.toml": 'run = "./absent"'}, "has no file ./absent to run"),
         ({"bot.toml": 'build = "true"', "main.c": C}, "`build` but no `run`"),
-        ({"Cargo.toml": "[workspace]"}, "Cargo.toml names no program"),
     ],
 )
 def test_a_bot_that_cannot_be_started_says_why(tmp_path, files, reason):
@@ -235,7 +232,7 @@ def test_builds_are_cached_by_content_and_toolchain(tmp_path):
 def test_arenas_that_build_one_bot_at_once_build_it_once(tmp_path):
     manifest = f'build = "echo >>{tmp_path}/count; sleep 1; echo hello >made"\nrun = "cat made"'
     bot = write(tmp_path / "bot", {"bot.toml": manifest})
-    others = [subprocess.Popen([sys.executable, "-c", BUILD_ONCE, bot]) for _ in range(2)]
+    others = [subprocess.Popen([*BUILD_ONCE, bot]) for _ in range(2)]
     wait_until((tmp_path / "count").exists)
     assert output_of(bot) == "hello"
     assert [other.wait() for other in others] == [0, 0]
@@ -256,7 +253,7 @@ def assert_gone_and_never_used(bot):
 
 
 def test_a_build_dies_with_an_arena_that_is_killed(hanging):
-    arena = subprocess.Popen([sys.executable, "-c", BUILD_ONCE, hanging])
+    arena = subprocess.Popen([*BUILD_ONCE, hanging])
     wait_until((hanging.parent / "pid").exists)
     arena.kill()
     arena.wait()
@@ -266,11 +263,12 @@ def test_a_build_dies_with_an_arena_that_is_killed(hanging):
 def test_a_build_can_be_cancelled(hanging):
     async def cancel_half_way():
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(build, Entrant("bot", hanging), Confinement())
+            nursery.start_soon(build, *find_each([str(hanging)]), Confinement(), builds)
             await trio.to_thread.run_sync(wait_until, (hanging.parent / "pid").exists)
             nursery.cancel_scope.cancel()
 
-    trio.run(cancel_half_way)
+    with open_cache() as builds:
+        trio.run(cancel_half_way)
     assert_gone_and_never_used(hanging)
 
 

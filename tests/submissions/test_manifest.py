@@ -41,7 +41,7 @@ def test_a_command_line_gets_a_shell_only_if_it_needs_one(value, command):
     [
         ('biuld = "make"', "unknown key `biuld`; did you mean `build`?"),
         ('RUN = "x"', "did you mean `run`?"),
-        ('author = "me"', "the keys are name, run, build, env, python, protocol"),
+        ('author = "me"', "the keys are name, run, build, env, python, protocol, scratch"),
         ("run = “python main.py”", "straight quotes"),
         ('run = "python “a b.py”"', "curly quotes"),
         ('run ＝ "x"', "ASCII forms"),
@@ -65,6 +65,8 @@ def test_a_command_line_gets_a_shell_only_if_it_needs_one(value, command):
         ('[env]\nrun = "x"', "move that line above [env]"),
         ('name = "x"\n# 拖'.encode("gbk"), "line 2 is not UTF-8"),
         pytest.param("a = " + "[" * 5000, "nested too deeply", id="deep"),
+        pytest.param("a." * 32000 + "a = 1", "nested too deeply", id="dotted"),
+        ("scratch = [1]", "`scratch` should be a list of names"),
         pytest.param("#" * 70_000, "larger than 64 KiB", id="large"),
     ],
 )

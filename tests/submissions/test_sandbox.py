@@ -11,7 +11,7 @@ from handing_in import launch_of, need_sandbox, output_of, run, write, write_zip
 from arena.building.pythons import PACKAGE
 from arena.errors import ArenaError
 from arena.processes.system import sandbox
-from arena.submissions.entrant import BotUnusable
+from arena.submissions.errors import BotUnusable
 
 # Prints those of the paths on its input that it can read.
 READER = 'while read -r path; do cat "$path" >/dev/null 2>&1 && echo "$path"; done; true'

@@ -7,7 +7,8 @@ from handing_in import launch_of, need, run, sandbox_problem, write
 
 from arena.cli import init, new
 from arena.errors import ArenaError
-from arena.submissions.discovery import builtin_bots, find_bots
+from arena.submissions.discovery import find_bots
+from arena.submissions.examples import builtin_bots
 from arena.submissions.scaffolds import TEMPLATE_LANGUAGES
 
 OPTIONS = [[], *([rank + "H"] * 2 for rank in "23456789TJQKA")]
@@ -91,6 +92,6 @@ def test_init_adds_the_examples_and_overwrites_nothing(tmp_path, monkeypatch):
     assert "left as they are: greedy\n" in output
     assert "arena tournament bots/\n" in output
     assert [path.read_text() for path in (tmp_path / "bots/greedy").iterdir()] == ["mine"]
-    entrants, excluded = find_bots(["bots"])
-    assert ([entrant.name for entrant in entrants], excluded) == (list(builtin_bots()), [])
+    field = find_bots(["bots"])
+    assert ([bot.name for bot in field.hand_ins], field.refused) == (list(builtin_bots()), [])
     assert "Added" not in invoke(init, "bots")

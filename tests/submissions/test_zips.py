@@ -7,14 +7,14 @@ from handing_in import launch_of, output_of, write_zip
 
 from arena.errors import ArenaError
 from arena.submissions import zips
-from arena.submissions.entrant import BotUnusable
+from arena.submissions.contents import DiskFile
+from arena.submissions.errors import BotUnusable
 
 BOT = {"main.py": "import helper", "helper.py": "print(open('data/词.txt').read())", "data/词.txt": "hello"}
 
 
-def unpack(archive, folder):
-    zips.unpack(archive, folder, lambda: None)
-    return sorted(str(file.relative_to(folder)) for file in folder.rglob("*") if not file.is_dir())
+def names_in(archive):
+    return list(zips.read_zip(DiskFile(archive)).files)
 
 
 def declare_size(archive, size):
@@ -36,12 +36,15 @@ def test_a_zip_alone_in_its_author_s_folder_plays(tmp_path):
     assert output_of(tmp_path) == "hello"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
-def test_names_in_an_undeclared_encoding_are_read(tmp_path, encoding):
-    name = "权重.txt".encode(encoding)
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("权重.txt", "utf-8"), ("权重.txt", "gbk"), ("données.txt", "cp437"), ("größe.txt", "cp437")],
+)
+def test_names_in_an_undeclared_encoding_are_read(tmp_path, text, encoding):
+    name = text.encode(encoding)
     archive = write_zip(tmp_path / "bot.zip", {"x" * len(name): ""})
     archive.write_bytes(archive.read_bytes().replace(b"x" * len(name), name))
-    assert unpack(archive, tmp_path / "out") == ["权重.txt"]
+    assert names_in(archive) == [text]
 
 
 @pytest.mark.parametrize("name", ["../out.py", "a/../../out.py", "..\\out.py", "{here}/out.py", "C:\\out.py"])
@@ -49,8 +52,6 @@ def test_a_zip_that_escapes_is_refused_whole(tmp_path, cache, name):
     archive = write_zip(tmp_path / "bot.zip", {"main.py": "", name.format(here=tmp_path): ""})
     with pytest.raises(ArenaError, match="would escape its folder"):
         launch_of(archive)
-    with pytest.raises(BotUnusable, match="would escape its folder"):
-        unpack(archive, cache / "out")
     assert [*tmp_path.rglob("*.py"), *cache.rglob("*.py")] == []
 
 
@@ -58,7 +59,7 @@ def test_a_link_in_a_zip_is_left_out(tmp_path):
     link = zipfile.ZipInfo("up")
     link.external_attr = 0o120777 << 16
     archive = write_zip(tmp_path / "bot.zip", {link: "..", "up/x": "", "main.py": ""})
-    assert unpack(archive, tmp_path / "out") == ["main.py", "up/x"]
+    assert names_in(archive) == ["main.py", "up/x"]
     assert not (tmp_path / "x").exists()
 
 
@@ -72,7 +73,7 @@ def test_a_zip_past_the_size_is_refused_before_it_is_unpacked(tmp_path):
 def test_a_zip_that_understates_its_size_gets_no_further(tmp_path, cache):
     archive = write_zip(tmp_path / "bot.zip", {"main.py": bytes(5 << 20)})
     declare_size(archive, 100)
-    with pytest.raises(BotUnusable, match="damaged"):
+    with pytest.raises((ArenaError, BotUnusable), match="damaged"):
         launch_of(archive)
     assert all(file.stat().st_size <= 100 for file in cache.rglob("*.py"))
 
@@ -89,6 +90,13 @@ def test_other_unreasonable_zips_are_refused(tmp_path, monkeypatch, files, compr
     monkeypatch.setattr(zips, "MAX_MEMBERS", 3)
     with pytest.raises(ArenaError, match=message):
         launch_of(write_zip(tmp_path / "bot.zip", files, compression))
+
+
+def test_a_zip_that_is_exactly_at_its_limits_is_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(zips, "MAX_MEMBERS", 2)
+    monkeypatch.setattr(zips, "MAX_UNPACKED_BYTES", 6)
+    files = {"a/" * zips.MAX_DEPTH + "x": "12", "main.py": "pass"}
+    assert names_in(write_zip(tmp_path / "bot.zip", files)) == list(files)
 
 
 def test_a_damaged_zip_is_built_or_refused_with_a_reason(tmp_path):

@@ -4,12 +4,12 @@ import shlex
 import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
-from arena import __version__
-from arena.report.leaderboard import SEPARATED, describe_rules
+from arena.report.leaderboard import SEPARATED, describe_rules, mixed_warning
 from arena.report.page.publishing import Publisher
-from arena.results.reader import Results, StoredGame
+from arena.results.reader import Bot, Results, StoredGame
 from arena.results.standings import Row, Standings
 from arena.text import printable
 from arena.tractor import CLASSIC
@@ -20,9 +20,9 @@ FAULTS_SHOWN = 20
 def overview(
     results: Results, games: Sequence[StoredGame], standings: Standings, publisher: Publisher
 ) -> dict[str, Any]:
-    ids = {bot.label: bot.id for bot in results.bots().values()}
+    bots = {bot.label: bot for bot in results.bots().values()}
+    ids = {label: bot.id for label, bot in bots.items()}
     return {
-        "version": __version__,
         "file": printable(publisher.file.name),
         "file_argument": printable(shlex.quote(str(publisher.file))),
         "settings": {key: value for key, value in results.settings.as_dict().items() if key != "seed"},
@@ -31,30 +31,36 @@ def overview(
         "totals": {"games": standings.games, "deals": standings.deals, "decisions": standings.decisions},
         **_progress(results),
         "separated": SEPARATED,
-        "bots": _bots(ids, games, standings, publisher),
+        "bots": _bots(bots, games, standings, publisher),
         "crosstable": [[ids[a], ids[b], vars(score)] for (a, b), score in standings.crosstable.items()],
         "groups": [[ids[name] for name in group] for group in standings.groups],
         "excluded": [
             {"name": publisher.text(bot.name), "reason": publisher.text(bot.reason)}
             for bot in standings.excluded
         ],
+        "passed_over": [
+            {"path": publisher.path(one.path), "reason": one.reason} for one in results.passed_over()
+        ],
         "games": list(map(_game, games)),
     }
 
 
 def _progress(results: Results) -> dict[str, Any]:
-    began, ended = results.database.execute("SELECT min(began), max(ended) FROM sittings").fetchone()
-    (unplayed,) = results.database.execute("""
-        WITH playing AS (SELECT id FROM bots WHERE active AND benched_at IS NULL)
-        SELECT total(2 - (SELECT count(*) FROM games WHERE game IN (2 * pairs.pair - 1, 2 * pairs.pair)))
-        FROM pairs
-        WHERE seat0 IN playing AND seat1 IN playing AND seat2 IN playing AND seat3 IN playing""").fetchone()
-    # A running arena keeps the end of its sitting a little ahead of the clock.
-    return {"began": began, "running": (ended or 0) > time.time(), "unplayed": int(unplayed)}
+    began, ended, arenas, unplayed = results.progress()
+    return {"began": began, "running": (ended or 0) > time.time(), "unplayed": unplayed, "arenas": arenas}
+
+
+def _program(bot: Bot, publisher: Publisher) -> dict[str, Any]:
+    return {
+        "path": publisher.path(Path(bot.path)),
+        "entry": bot.entry and printable(bot.entry),
+        "version": bot.version,
+        "notes": list(map(publisher.text, [*bot.notes, *filter(None, [mixed_warning(bot)])])),
+    }
 
 
 def _bots(
-    ids: dict[str, int], games: Sequence[StoredGame], standings: Standings, publisher: Publisher
+    bots: dict[str, Bot], games: Sequence[StoredGame], standings: Standings, publisher: Publisher
 ) -> list[dict[str, Any]]:
     """The rated bots in order of rank, then those that played without being rated."""
     rows = {row.name: _row(row) for row in standings.rows}
@@ -70,7 +76,8 @@ def _bots(
                 faults[name].append(_fault(game, seat, publisher))
     return [
         {
-            "id": ids[name],
+            "id": bots[name].id,
+            "program": _program(bots[name], publisher),
             "name": printable(name),
             "argument": printable(shlex.quote(name)),
             "row": rows.get(name),

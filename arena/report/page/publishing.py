@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from arena.report.faults import reproduce_command
+from arena.report.faults import as_typed, reproduce_command
 from arena.results.reader import Bot, Results
-from arena.submissions.discovery import builtin_bots
+from arena.submissions.examples import builtin_bots
 from arena.text import printable_lines
 
 # The folders of a path that begins at the root, as a compiler or a traceback prints it.
@@ -29,6 +29,9 @@ class Publisher:
         if "/" in text:
             text = _ABSOLUTE_FOLDERS.sub("…/", self._known_folders.sub("…", text))
         return printable_lines(text)
+
+    def path(self, path: Path) -> str:
+        return printable_lines(as_typed(path if str(path) in self._builtins else _shortened(path)))
 
     def reproduce_command(self, game: int, seat: int, bot: Bot) -> str:
         if bot.path not in self._builtins:

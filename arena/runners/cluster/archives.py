@@ -1,32 +1,39 @@
-"""Bots as they travel: tar files named by their hash, unpacked into a worker's cache."""
+"""Bots as they travel: the bytes of their files end to end, kept in a worker's cache under their hash."""
 
-import hashlib
 import os
-import shutil
-import tarfile
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 import trio
 
-from arena.building.cache import cached, is_cached
+from arena.building.cache import Cache, is_cached
+from arena.building.copies import checked_chunks
 from arena.errors import ArenaError
-from arena.submissions.entrant import Entrant
-from arena.submissions.files import bot_files, children
+from arena.submissions.contents import DiskFile, File, content_hash, digest_of
+from arena.submissions.hand_in import HandIn
 
 _CHUNK_BYTES = 1 << 20
 _CACHE_KIND = "archives"
 
 
+class _Packed(NamedTuple):
+    size: int
+    executable: bool
+
+
 @dataclass(frozen=True)
 class Parcel:
-    """A bot under its name in this run. `top` is the one file or folder in its archive."""
+    """A hand-in as it was read, with a list of what its archive holds in place of its files."""
 
-    name: str
+    description: HandIn
+    files: Mapping[str, _Packed]
     digest: str
-    top: str
+
+    @property
+    def name(self) -> str:
+        return self.description.name
 
 
 class Shelf:
@@ -36,79 +43,62 @@ class Shelf:
         self._file = file
         self._places: dict[str, range] = {}
 
-    async def pack(self, entrant: Entrant) -> Parcel:
-        digest = await trio.to_thread.run_sync(self._append, entrant.path, abandon_on_cancel=True)
-        return Parcel(entrant.name, digest, entrant.path.name)
+    async def pack(self, hand_in: HandIn) -> Parcel:
+        return await trio.to_thread.run_sync(self._append, hand_in, abandon_on_cancel=True)
 
     def offsets(self, digest: str) -> range:
-        """Where each chunk of the archive begins."""
-        return range(0, len(self._places[digest]), _CHUNK_BYTES)
+        """Where each chunk of the archive begins. Even an empty one is sent."""
+        return range(0, len(self._places[digest]) or 1, _CHUNK_BYTES)
 
     def chunk(self, digest: str, offset: int) -> bytes:
-        return self._read(self._places[digest][offset:])
-
-    def _append(self, path: Path) -> str:
-        start = self._file.tell()
-        _write_tar(path, self._file)
-        self._file.flush()
-        place, digest = range(start, self._file.tell()), hashlib.sha256()
-        for offset in range(0, len(place), _CHUNK_BYTES):
-            digest.update(self._read(place[offset:]))
-        self._places[digest.hexdigest()] = place
-        return digest.hexdigest()
-
-    def _read(self, place: range) -> bytes:
+        place = self._places[digest][offset:]
         return os.pread(self._file.fileno(), min(len(place), _CHUNK_BYTES), place.start)
 
+    def _append(self, hand_in: HandIn) -> Parcel:
+        start = self._file.tell()
+        files, digests = {}, {}
+        for name, file in hand_in.contents.files.items():
+            began = self._file.tell()
+            digests[name] = digest_of(_written(checked_chunks(hand_in, name, file), self._file))
+            files[name] = _Packed(self._file.tell() - began, file.executable)
+        self._file.flush()
+        digest = content_hash(digests, files)
+        self._places[digest] = range(start, self._file.tell())
+        return Parcel(
+            replace(hand_in, contents=replace(hand_in.contents, files={}), place=None), files, digest
+        )
 
-def _write_tar(path: Path, stream: IO[bytes]) -> None:
-    """Names, contents and run bits only, so that the same bot always has the same hash."""
-    with tarfile.open(fileobj=stream, mode="w|", encoding="utf-8") as archive:
-        for folder in _folders(path):
-            member = tarfile.TarInfo(folder.relative_to(path.parent).as_posix())
-            member.type = tarfile.DIRTYPE
-            archive.addfile(member)
-        for file in bot_files(path).values():
-            member = tarfile.TarInfo(file.relative_to(path.parent).as_posix())
-            member.mode = 0o755 if os.access(file, os.X_OK) else 0o644
-            with file.open("rb") as content:
-                member.size = os.fstat(content.fileno()).st_size
-                archive.addfile(member, content)
 
-
-def _folders(path: Path) -> Iterator[Path]:
-    """Empty ones too: a bot may expect to write there."""
-    if os.path.isdir(path) and os.access(path, os.R_OK):
-        yield path
-        for child in children(path):
-            if not os.path.islink(child):
-                yield from _folders(child)
+def _written(chunks: Iterable[bytes], stream: IO[bytes]) -> Iterator[bytes]:
+    for chunk in chunks:
+        stream.write(chunk)
+        yield chunk
 
 
 def is_unpacked(digest: str) -> bool:
     return is_cached(_CACHE_KIND, digest)
 
 
-async def unpacked(parcel: Parcel, archive: Path) -> Entrant:
+async def unpacked(parcel: Parcel, archive: Path, cache: Cache) -> HandIn:
     """The bot in this machine's cache, which the sandbox hides. `archive` is read only if it is not there."""
 
     async def fill(folder: Path) -> None:
-        await trio.to_thread.run_sync(_unpack, archive, parcel.digest, folder)
+        await trio.to_thread.run_sync(_unpack, archive, parcel, folder)
 
-    return Entrant(parcel.name, await cached(_CACHE_KIND, parcel.digest, fill) / parcel.top)
+    folder = await cache.entry(_CACHE_KIND, parcel.digest, fill)
+    files: dict[str, File] = {
+        name: DiskFile(folder / str(number)) for number, name in enumerate(parcel.files)
+    }
+    return replace(parcel.description, contents=replace(parcel.description.contents, files=files))
 
 
-def _unpack(file: Path, digest: str, folder: Path) -> None:
-    with file.open("rb") as stream:
-        if hashlib.file_digest(stream, "sha256").hexdigest() != digest:
-            raise ArenaError("a bot's archive arrived damaged: start the worker again")
-    # `extractall` has no `filter` in the first releases of Python 3.11, and warns without one in later ones.
-    with tarfile.open(file, "r:", encoding="utf-8") as archive:
-        for member in archive:
-            target = folder / member.name
-            if content := archive.extractfile(member):
-                with target.open("wb") as copy:
-                    shutil.copyfileobj(content, copy)
-                target.chmod(member.mode)
-            else:
-                target.mkdir()
+def _unpack(archive: Path, parcel: Parcel, folder: Path) -> None:
+    digests = {}
+    with archive.open("rb") as stream:
+        for number, (name, (size, executable)) in enumerate(parcel.files.items()):
+            chunks = (stream.read(min(_CHUNK_BYTES, size - done)) for done in range(0, size, _CHUNK_BYTES))
+            with (folder / str(number)).open("wb") as copy:
+                digests[name] = digest_of(_written(chunks, copy))
+            (folder / str(number)).chmod(0o755 if executable else 0o644)
+    if content_hash(digests, parcel.files) != parcel.digest:
+        raise ArenaError("a bot's archive arrived damaged: start the worker again")

@@ -14,7 +14,7 @@ from arena.runners.cluster import station
 from arena.runners.cluster.archives import Shelf
 from arena.runners.cluster.link import Link, Lost
 from arena.runners.cluster.station import Charter, StationClosed
-from arena.submissions.entrant import Excluded
+from arena.submissions.errors import Excluded
 from arena.text import shorten
 
 _SECONDS_BETWEEN_ROLL_CALLS = 0.25

@@ -17,7 +17,8 @@ from arena.runners.cluster.crew import Crew
 from arena.runners.cluster.link import Link, Lost, open_link
 from arena.runners.cluster.station import Charter, Played, StationClosed, play_pairs
 from arena.schedules.jobs import Job, OnGame
-from arena.submissions.entrant import Entrant, Excluded
+from arena.submissions.errors import BotUnusable, Excluded
+from arena.submissions.hand_in import HandIn
 
 # A task costs Dask some milliseconds, so quick pairs share one.
 _SECONDS_A_TASK = 0.25
@@ -39,6 +40,8 @@ class _Batch:
 
 
 class ClusterRunner:
+    is_local = False
+
     def __init__(
         self, link: Link, shelf: Shelf, charter: Charter, warn: Callable[[str], None], nursery: trio.Nursery
     ) -> None:
@@ -66,23 +69,25 @@ class ClusterRunner:
             return 0
         return min(_SECONDS_A_TASK * self._jobs_played / self._seconds_played, _MOST_JOBS_A_TASK)
 
-    async def prepare(self, entrants: Sequence[Entrant]) -> list[Excluded]:
-        parcels = []
-        for entrant in entrants:
+    async def prepare(self, hand_ins: Sequence[HandIn]) -> list[Excluded]:
+        parcels, unreadable = [], []
+        for hand_in in hand_ins:
             try:
-                parcels.append(await self._shelf.pack(entrant))
+                parcels.append(await self._shelf.pack(hand_in))
+            except BotUnusable as reason:
+                unreadable.append(Excluded(hand_in.name, str(reason)))
             except OSError as error:
                 raise ArenaError(
-                    f"cannot pack {entrant.name} for the cluster ({error}): keep its files as they are while "
+                    f"cannot pack {hand_in.name} for the cluster ({error}): keep its files as they are while "
                     "the run starts, and see that TMPDIR has room for all the bots"
                 ) from None
         self._crew = Crew(self._link, self._shelf, replace(self._charter, parcels=parcels), self._warn)
         await self._nursery.start(self._crew.call_the_roll)
-        return await self._crew.admit_bots()
+        return unreadable + await self._crew.admit_bots()
 
     async def play(self, job: Job, on_game: OnGame) -> None:
         """The first job of a batch sees it through; those that arrive while it waits ride along."""
-        names = frozenset(job.games[0][1])
+        names = job.names
         batch = self._filling.get(names)
         if batch is None or batch.full.is_set():
             batch = self._filling[names] = _Batch()

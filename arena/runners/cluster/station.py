@@ -17,6 +17,7 @@ import trio
 from distributed import Worker, get_worker
 from distributed.core import Status
 
+from arena.building.cache import Cache, open_cache
 from arena.errors import ArenaError, first_of
 from arena.processes.launch import Confinement
 from arena.processes.system.cores import available_cores
@@ -26,7 +27,8 @@ from arena.runners.cluster.archives import Parcel, is_unpacked, unpacked
 from arena.runners.local import open_local
 from arena.runners.runner import Runner
 from arena.schedules.jobs import Job
-from arena.submissions.entrant import Entrant, Excluded
+from arena.submissions.errors import Excluded
+from arena.submissions.hand_in import HandIn
 
 Result = TypeVar("Result")
 
@@ -101,7 +103,7 @@ def play_pairs(run: str, jobs: Sequence[Job]) -> Played:
 
 def _arrival(worker: Worker, run: str, digest: str) -> Path:
     """In the worker's scratch folder, from which Dask clears what a broken transfer leaves."""
-    return Path(worker.local_directory, f"arena-{run}-{digest}.tar")
+    return Path(worker.local_directory, f"arena-{run}-{digest}.bot")
 
 
 class _Station:
@@ -168,21 +170,23 @@ class _Station:
     async def _keep_tables(self) -> None:
         charter = self._charter
         self._token = trio.lowlevel.current_trio_token()
-        entrants = [await self._unpack(parcel) for parcel in charter.parcels]
-        async with (
-            open_local(self._worker.state.nthreads, charter.conditions, charter.confinement) as self._runner,
-            trio.open_nursery() as self._tables,
-        ):
-            unable = await self._runner.prepare(entrants)
-            _stations[charter.run] = self
-            self._unable.set_result(unable)
-            await trio.sleep_forever()
+        threads = self._worker.state.nthreads
+        with open_cache() as cache:
+            hand_ins = [await self._unpack(parcel, cache) for parcel in charter.parcels]
+            async with (
+                open_local(threads, charter.conditions, charter.confinement) as self._runner,
+                trio.open_nursery() as self._tables,
+            ):
+                unable = await self._runner.prepare(hand_ins)
+                _stations[charter.run] = self
+                self._unable.set_result(unable)
+                await trio.sleep_forever()
 
-    async def _unpack(self, parcel: Parcel) -> Entrant:
+    async def _unpack(self, parcel: Parcel, cache: Cache) -> HandIn:
         archive = _arrival(self._worker, self._charter.run, parcel.digest)
-        entrant = await unpacked(parcel, archive)
+        hand_in = await unpacked(parcel, archive, cache)
         archive.unlink(missing_ok=True)
-        return entrant
+        return hand_in
 
     async def _play(self, jobs: Sequence[Job], played: Future[Played]) -> None:
         began = time.monotonic()

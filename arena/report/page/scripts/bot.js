@@ -57,6 +57,8 @@ export function botView({ name }) {
         linkButton("Its games", address("games", { bot: name })),
         linkButton("Its losses", address("games", { bot: name, only: "losses" })),
       ),
+      el("p.muted", programText(bot.program)),
+      bot.program.notes.map((note) => notice(note)),
       !bot.row && exclusion && notice(exclusion.reason),
       el(
         "div.measures",
@@ -70,6 +72,10 @@ export function botView({ name }) {
       el("div.columns", opponentsPanel(bot), faultsPanel(bot)),
     ],
   };
+}
+
+function programText({ path, entry, version }) {
+  return `${entry && !path.endsWith(entry) ? `${entry} in ` : ""}${path}, version ${version}`;
 }
 
 function standingText(row) {

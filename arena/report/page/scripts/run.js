@@ -1,7 +1,7 @@
 // What the games were played under, and who did not play.
 import { botsByName, run, singleDeals } from "./data.js";
 import { el } from "./dom.js";
-import { botLink, facts, heading, panel, replaysText } from "./parts.js";
+import { botLink, dataTable, facts, heading, panel, replaysText } from "./parts.js";
 import { figure, rankName } from "./words.js";
 
 const RULE_TITLES = {
@@ -18,13 +18,14 @@ export function runView() {
   return {
     title: "Run",
     content: [
-      heading("The run", `From ${run.file}, written by arena ${run.version}`),
+      heading("The run", `From ${run.file}, refereed by arena ${run.arenas.join(" and ")}`),
       el("div.columns", panel("Games", gameFacts()), panel("Clocks and limits", limitFacts())),
       el(
         "div.columns",
         panel(`Rules: ${run.settings.rules.name}`, ruleFacts()),
         panel("Excluded bots", exclusions()),
       ),
+      panel("The programs that played", programs(), passedOver()),
       el("p.muted", replaysText()),
     ],
   };
@@ -76,6 +77,29 @@ function ruleFacts() {
 function ruleValue(value) {
   if (Array.isArray(value)) return value.map(rankName).join(", ") || "none";
   return typeof value === "boolean" ? (value ? "yes" : "no") : value.replaceAll("_", " ");
+}
+
+function programs() {
+  const rows = run.bots.map((bot) => {
+    const { path, entry, version, notes } = bot.program;
+    return el(
+      "tr",
+      el("td", botLink(bot)),
+      el("td", el("bdi", path)),
+      el(
+        "td",
+        el("bdi", entry ?? "not recorded"),
+        notes.map((note) => el("p.detail.muted", note)),
+      ),
+      el("td", el("code", version)),
+    );
+  });
+  return dataTable(["Bot", "Hand-in", "File that plays", "Version"], rows);
+}
+
+function passedOver() {
+  const items = run.passed_over.map(({ path, reason }) => `${path} (${reason})`);
+  return items.length > 0 && el("p.muted", `Passed over: ${items.join(", ")}`);
 }
 
 function exclusions() {

@@ -1,0 +1,51 @@
+"""Walking, copying and removing folders of the cache, whatever a build or a bot has made of them."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import trio
+
+
+def walk(root: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """By relative name, each folder before what it holds. Links are not followed, and depth is no limit."""
+    unread = [""]
+    while unread:
+        folder = unread.pop()
+        with os.scandir(root / folder) as listing:
+            entries = list(listing)
+        for entry in entries:
+            yield folder + entry.name, entry
+            if entry.is_dir(follow_symlinks=False):
+                unread.append(f"{folder}{entry.name}/")
+
+
+async def copy_tree(source: Path, target: Path) -> None:
+    def copy() -> None:
+        target.mkdir(exist_ok=True)
+        for name, entry in walk(source):
+            trio.from_thread.check_cancelled()
+            if entry.is_dir(follow_symlinks=False):
+                (target / name).mkdir()
+            elif entry.is_symlink() or entry.is_file():
+                shutil.copy2(entry.path, target / name, follow_symlinks=False)
+
+    await trio.to_thread.run_sync(copy)
+
+
+def remove_tree(root: Path) -> None:
+    """As far as it can be done. Go and others leave folders that are read-only."""
+    folders = [os.fspath(root)]
+    with suppress(OSError):
+        for _, entry in walk(root):
+            with suppress(OSError):
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+                    os.chmod(entry.path, 0o700)
+                else:
+                    os.unlink(entry.path)
+    for folder in reversed(folders):
+        with suppress(OSError):
+            os.rmdir(folder)

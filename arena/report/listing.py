@@ -1,0 +1,62 @@
+"""What would play, and what would not and why."""
+
+import json
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator
+
+from arena.report.faults import as_typed
+from arena.report.tables import Note, Output, text_table, with_notes
+from arena.submissions.discovery import Field
+from arena.submissions.hand_in import HandIn, Refused
+from arena.text import shorten
+
+
+def render_listing(field: Field, style: str) -> Output:
+    hand_ins = field.everyone
+    remarks = [Note(f"Note: {remark}") for remark in field.remarks]
+    if style == "json":
+        passed_over = [{"path": as_typed(one.path), "reason": one.reason} for one in field.passed_over]
+        document = {"hand_ins": list(map(_fields, hand_ins)), "passed_over": passed_over}
+        return with_notes(json.dumps(document, indent=2), remarks, style)
+    table = text_table(["bot", "path", "plays", "language"], map(_cells, hand_ins), style, left=range(4))
+    return with_notes(table, [*remarks, *_notes(field)], style)
+
+
+def what_plays(hand_in: HandIn) -> str:
+    """Its entry point, and the command if the manifest gives one."""
+    run = hand_in.reading.manifest.run
+    command = run and (run[2] if run[:2] == ("sh", "-c") and len(run) == 3 else shlex.join(run))
+    return hand_in.reading.entry + (f" ({shorten(command, 30)})" if command else "")
+
+
+def _fields(one: HandIn | Refused) -> dict[str, object]:
+    fields = {"name": one.name, "path": as_typed(one.path), "siblings": list(map(as_typed, one.siblings))}
+    if isinstance(one, Refused):
+        return {**fields, "entry": None, "language": None, "problem": one.problem, "notes": []}
+    reading = one.reading
+    return {
+        **fields,
+        "entry": reading.entry,
+        "language": reading.language,
+        "problem": None,
+        "notes": one.notes,
+    }
+
+
+def _cells(one: HandIn | Refused) -> list[str]:
+    if isinstance(one, Refused):
+        return [one.name, as_typed(one.path), "(excluded)", ""]
+    return [one.name, as_typed(one.path), what_plays(one), one.reading.language or ""]
+
+
+def _notes(field: Field) -> Iterator[Note]:
+    for one in field.everyone:
+        if one.siblings:
+            yield Note(f"Gathered: {one.name} also has {', '.join(path.name for path in one.siblings)}")
+    yield from (Note(f"Note: {one.name}: {note}") for one in field.hand_ins for note in one.notes)
+    yield from (Note(f"Excluded: {one.name}: {one.problem}") for one in field.refused)
+    by_reason = defaultdict(list)
+    for passed in field.passed_over:
+        by_reason[passed.reason].append(as_typed(passed.path))
+    yield from (Note(f"Passed over ({reason}): {', '.join(paths)}") for reason, paths in by_reason.items())

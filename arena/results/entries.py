@@ -1,0 +1,102 @@
+"""Which versions of which bots a results file knows, and its sittings: the times that an arena ran on it."""
+
+import json
+import time
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
+
+from arena import __version__
+from arena.results.reader import Bot
+from arena.results.rows import insert, insert_one, storable, update
+from arena.results.writer import Writer
+from arena.submissions.errors import Excluded
+from arena.submissions.hand_in import HandIn, PassedOver
+from arena.submissions.versions import Version
+
+
+class Entries:
+    def __init__(self, writer: Writer) -> None:
+        self._writer = writer
+        self._database = writer.database
+
+    def begin_sitting(self, arguments: Mapping[str, object]) -> int:
+        now = time.time()
+        row = {"began": now, "ended": now, "arena": __version__, "arguments": json.dumps(arguments)}
+        return insert_one(self._database, "sittings", row)
+
+    def end_sitting_at(self, sitting: int, moment: float) -> None:
+        with self._writer.transaction():
+            update(self._database, "sittings", sitting, ended=moment)
+
+    def versions(self, name: str) -> dict[int, Version]:
+        """By id, the newest first."""
+        rows = self._database.execute("SELECT id, files FROM bots WHERE name = ? ORDER BY id DESC", (name,))
+        stored = {bot: json.loads(files) for bot, files in rows}
+        return {bot: Version(**{**fields, "own": set(fields["own"])}) for bot, fields in stored.items()}
+
+    def add(self, name: str, version: Version) -> int:
+        row = {
+            "name": name,
+            "label": name,
+            "path": '""',
+            "files": _dump(version),
+            "version": version.short_hash,
+        }
+        return insert_one(self._database, "bots", row | {"shuffle_name": self._shuffle_name(name, version)})
+
+    def make_current(self, bot: int, hand_in: HandIn) -> None:
+        """The other versions of that name get their hashes for labels."""
+        retire = "UPDATE bots SET label = name || '@' || version, active = 0 WHERE name = ? AND id != ?"
+        self._database.execute(retire, (hand_in.name, bot))
+        update(
+            self._database,
+            "bots",
+            bot,
+            label=hand_in.name,
+            path=json.dumps(str(hand_in.path)),
+            entry=storable(hand_in.reading.entry),
+            language=hand_in.reading.language and storable(hand_in.reading.language),
+            notes=json.dumps(hand_in.notes),
+        )
+
+    def rename(self, bot: Bot, name: str) -> None:
+        update(self._database, "bots", bot.id, name=name, label=name + bot.label.removeprefix(bot.name))
+
+    def note_files(self, bot: int, version: Version, changed: Collection[str]) -> None:
+        """Store what it has made, and add to the files that changed while it played."""
+        with self._writer.transaction() as database:
+            (earlier,) = database.execute("SELECT changed_in_play FROM bots WHERE id = ?", (bot,)).fetchone()
+            all_changed = json.dumps(sorted({*json.loads(earlier), *changed}))
+            update(database, "bots", bot, files=_dump(version), changed_in_play=all_changed)
+
+    def admit(
+        self,
+        bots: Iterable[int],
+        excluded: Sequence[tuple[Excluded, Path]],
+        passed_over: Sequence[PassedOver],
+    ) -> None:
+        """Record who plays in this sitting, and who does not and why."""
+        with self._writer.transaction() as database:
+            database.execute("UPDATE bots SET active = 0")
+            database.executemany("UPDATE bots SET active = 1 WHERE id = ?", [(bot,) for bot in bots])
+            database.execute("DELETE FROM excluded")
+            database.execute("DELETE FROM passed_over")
+            rows = [
+                {"name": bot.name, "reason": storable(bot.reason), "path": json.dumps(str(path))}
+                for bot, path in excluded
+            ]
+            insert(database, "excluded", rows)
+            rows = [{"path": json.dumps(str(one.path)), "reason": one.reason} for one in passed_over]
+            insert(database, "passed_over", rows)
+
+    def _shuffle_name(self, name: str, version: Version) -> str:
+        """Under a secret seed, no version meets cards that its author may have seen in another's games."""
+        rows = self._database.execute("SELECT name, shuffle_name FROM bots").fetchall()
+        if not self._writer.settings.secret_seed:
+            return next((str(shuffled) for other, shuffled in rows if other == name), name)
+        is_taken = any(name in row for row in rows)
+        return f"{name}\n{len(rows)} {version.short_hash}" if is_taken else name
+
+
+def _dump(version: Version) -> str:
+    return json.dumps({**vars(version), "own": sorted(version.own)})

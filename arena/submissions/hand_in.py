@@ -1,0 +1,78 @@
+"""A hand-in as it was read: the plain description from which it is listed, versioned, built and shipped."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from arena.submissions.contents import Contents
+from arena.submissions.manifest import Manifest
+
+
+@dataclass(frozen=True)
+class Compilation:
+    """What a compiler is given. `tool` is a language, or "cargo" or "go.mod" for a project.
+
+    `target` is the Java class, Cargo binary or Go package to start, and `search_path` has Java's resources
+    and jars, or C's headers. `renamed` gives new names, in the copy, to files that the compiler would refuse.
+    """
+
+    tool: str
+    sources: tuple[str, ...] = ()
+    target: str = ""
+    search_path: tuple[str, ...] = ()
+    renamed: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a hand-in starts. Names are from its top, and `home` is the folder that it runs in.
+
+    `entry` is the file that plays. `misencoded` are scripts that run only once they are saved as UTF-8.
+    """
+
+    entry: str
+    language: str | None
+    home: str = ""
+    manifest: Manifest = field(default_factory=Manifest)
+    compilation: Compilation | None = None
+    misencoded: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class HandIn:
+    """`path` is what a user would type for it. `notes` say where another reading was possible.
+
+    `place` is the folder on disk in which `contents` lie under their names: none, if they must be unpacked
+    or gathered first. `siblings` are the other files that a course site made of it.
+    """
+
+    name: str
+    path: Path
+    contents: Contents
+    reading: Reading
+    place: Path | None = None
+    notes: tuple[str, ...] = ()
+    siblings: tuple[Path, ...] = ()
+
+    @property
+    def is_loose_file(self) -> bool:
+        """Whether `place` is shared with other hand-ins."""
+        return self.place is not None and not self.path.is_dir()
+
+
+@dataclass(frozen=True)
+class Refused:
+    """A hand-in that cannot play, with the reason and the mend."""
+
+    name: str
+    path: Path
+    problem: str
+    siblings: tuple[Path, ...] = ()
+
+
+@dataclass(frozen=True)
+class PassedOver:
+    """What lies in a folder of bots and is nobody's hand-in."""
+
+    path: Path
+    reason: str

@@ -1,0 +1,239 @@
+"""From a hand-in's files to how it starts."""
+
+import io
+import posixpath
+import re
+import tokenize
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from arena import toml_files
+from arena.errors import ArenaError
+from arena.submissions import kinds
+from arena.submissions.compilations import compilation_of
+from arena.submissions.contents import Contents
+from arena.submissions.decoding import is_utf8
+from arena.submissions.entry_points import (
+    Choice,
+    Undecided,
+    candidates_in,
+    choose_entry,
+    how_to_choose,
+    is_plausible,
+)
+from arena.submissions.errors import BotUnusable, BrokenManifest
+from arena.submissions.hand_in import Compilation, Reading
+from arena.submissions.imports import Programs
+from arena.submissions.kinds import MANIFESTS, PROJECTS, base, parent, stem
+from arena.submissions.manifest import Manifest
+from arena.submissions.projects import declared_stems, project_programs
+from arena.submissions.refusals import build_advice, why_no_bot, why_unplayable
+from arena.submissions.sources import Source
+from arena.submissions.zips import is_zip, read_zip
+from arena.text import listed
+
+_MOST_ZIPS_OPENED = 10
+
+
+class Read(NamedTuple):
+    """`contents` has the files of the zips in `unpacked` in their places."""
+
+    contents: Contents
+    programs: Programs
+    reading: Reading
+    notes: list[str]
+    unpacked: list[str]
+
+
+def read_contents(contents: Contents, name: str) -> Read:
+    """`name` is that of the hand-in, which its main file may share. Raises BotUnusable."""
+    contents, programs, unpacked = _open_zips(contents)
+    reader = _Reader(contents, programs, [*map(stem, unpacked), name])
+    reading = reader.read("", None)
+    reading = replace(reading, misencoded=tuple(_misencoded(reading, programs)))
+    return Read(contents, programs, reading, [*reader.notes, *_scripts_not_run(reading, programs)], unpacked)
+
+
+def _open_zips(contents: Contents) -> tuple[Contents, Programs, list[str]]:
+    """A zip is the bot where nothing beside it could be; otherwise it is the bot's data."""
+    unpacked: list[str] = []
+    opened = 0
+    while True:
+        programs = Programs(contents.files)
+        zips = [name for name in programs.sources if is_zip(name)][: _MOST_ZIPS_OPENED - opened]
+        if not zips or any(is_plausible(name, programs) for name in candidates_in(programs)):
+            return contents, programs, unpacked
+        opened += len(zips)
+        inside = {name: read_zip(contents.files[name]) for name in zips}
+        with_code = [name for name in zips if _holds_code(inside[name])]
+        if len(with_code) > 1:
+            raise BotUnusable(f"has more than one zip of code, {listed(with_code)}: keep only the bot's")
+        if not with_code and (len(zips) > 1 or candidates_in(programs)):
+            return contents, programs, unpacked
+        unpacked.append((with_code or zips)[0])
+        contents = contents.with_unpacked(unpacked[-1], inside[unpacked[-1]])
+
+
+def _holds_code(contents: Contents) -> bool:
+    return any(kinds.is_source(name) or is_zip(name) for name in contents.files)
+
+
+class _Reader:
+    def __init__(self, contents: Contents, programs: Programs, hints: Sequence[str]) -> None:
+        self._contents = contents
+        self._programs = programs
+        self._hints = hints
+        self.notes: list[str] = []
+
+    def read(self, folder: str, manifest: Manifest | None) -> Reading:
+        """With a `manifest`, that lies in the folder and has left it to us to find the entry point."""
+        programs = self._programs
+        entry = self._choose(self._candidates(folder, manifest is not None), folder)
+        if base(entry) in MANIFESTS:
+            return self._as_told(entry)
+        if base(entry) in PROJECTS:
+            return self._project(entry, manifest or Manifest())
+        home = folder if manifest else self._home_of(entry)
+        compilation = compilation_of(entry, programs)
+        return Reading(entry, programs[entry].language, home, manifest or Manifest(), compilation)
+
+    def _candidates(self, folder: str, has_manifest: bool) -> list[str]:
+        programs = self._programs
+        names = [name for name in programs.sources if name.startswith(folder)]
+        found = candidates_in(programs, folder, skip_manifest=has_manifest)
+        # A helper, beside the notebook that was meant.
+        is_doubtful = (problem := why_unplayable(names)) and not any(
+            is_plausible(name, programs) for name in found
+        )
+        if found and not is_doubtful:
+            return found
+        if len(names) == 1 and programs[names[0]].is_compiled and not programs[names[0]].can_start:
+            return names  # A macro may hide its main. The compiler will say.
+        raise BotUnusable(problem or why_no_bot(names, [name for name in names if programs[name].can_start]))
+
+    def _choose(self, names: Sequence[str], folder: str) -> str:
+        hints = [*declared_stems(self._programs), *self._hints] if len(names) > 1 else []
+        choice = choose_entry(names, self._programs, hints)
+        if choice.rivals:
+            other = choice.rivals[0].removeprefix(folder)
+            self._note(choice, how_to_choose(other))
+        return choice.entry
+
+    def _note(self, choice: Choice, how: str) -> None:
+        self.notes.append(
+            f"{choice.entry} was taken, not {listed(choice.rivals)}; to choose otherwise, {how}"
+        )
+
+    def _as_told(self, name: str) -> Reading:
+        programs, home = self._programs, parent(name)
+        try:
+            data = programs[name].file.read(toml_files.MAX_BYTES + 1)
+            manifest = toml_files.parse_model(data, Manifest, source=base(name))
+        except ArenaError as error:
+            raise BrokenManifest(str(error)) from None
+        if manifest.run is None:
+            return self.read(home, manifest)
+        entry = next(self._programs_named(manifest, home), name)
+        source = programs[entry]
+        if source.is_compiled and not manifest.build and posixpath.normpath(home + manifest.run[0]) == entry:
+            return Reading(entry, source.language, home, manifest, compilation_of(entry, programs))
+        return Reading(entry, source.language, home, manifest)
+
+    def _programs_named(self, manifest: Manifest, home: str) -> Iterator[str]:
+        """What `run` starts, or else what `build` makes that from."""
+        for command in (manifest.run, manifest.build):
+            is_line = command and command[:2] == ("sh", "-c")
+            for word in (
+                re.findall(r"""[^\s"';&|]+""", " ".join(command)) if command and is_line else command or ()
+            ):
+                module = word.replace(".", "/")
+                for name in (word, f"{module}.py", f"{module}/__main__.py", f"{module}.java"):
+                    source = self._programs.sources.get(posixpath.normpath(home + name))
+                    is_code = source and (source.can_start or source.suffix in kinds.OTHER_LANGUAGES)
+                    if source and is_code and not (command is manifest.build and not source.is_compiled):
+                        yield source.name
+
+    def _project(self, project: str, manifest: Manifest) -> Reading:
+        targets = project_programs(project, self._programs)
+        is_cargo = base(project) == "Cargo.toml"
+        try:
+            choice = choose_entry(list(targets), self._programs, self._hints)
+        except Undecided as tie:
+            choice = Choice(tie.names[0], list(tie.names[1:]))
+        if choice.rivals:
+            how = "set default-run in Cargo.toml" if is_cargo else "add a bot.toml with `build` and `run`"
+            self._note(choice, how)
+        compilation = Compilation("cargo" if is_cargo else "go.mod", target=targets[choice.entry])
+        return Reading(choice.entry, "rust" if is_cargo else "go", parent(project), manifest, compilation)
+
+    def _home_of(self, entry: str) -> str:
+        """The entry point's folder; or one above it, for the sake of what lies there."""
+        home = ""
+        for step in parent(entry).split("/")[:-1]:
+            beside = self._contents.children(home) - {step}
+            has_more = any(
+                home + name in self._contents.folders or not kinds.is_document(name) for name in beside
+            )
+            if has_more and (step == "src" or self._is_package(entry, home)):
+                break
+            if beside and self._names_a_file(entry, home):
+                break
+            home += f"{step}/"
+        outside = [name for name in self._programs.sources if not name.startswith(home)]
+        if data := [name for name in outside if kinds.is_data(name)]:
+            self.notes.append(
+                f"it runs in {home}, away from {listed(data)}; "
+                "to run it at the top, add an empty bot.toml there"
+            )
+        return home
+
+    def _is_package(self, entry: str, home: str) -> bool:
+        package = parent(entry).removeprefix(home)[:-1].replace("/", ".")
+        source = self._programs[entry]
+        return source.suffix == ".java" and f"package {package};" in source.code.text
+
+    def _names_a_file(self, entry: str, home: str) -> bool:
+        """Whether a string in its code is a path that leads somewhere from `home`, and not from the entry."""
+        files, folders = self._contents.files, self._contents.folders
+
+        def leads_somewhere(folder: str, text: str) -> bool:
+            name = folder + text.removeprefix("./")
+            return name in files or ("/" in text and parent(name)[:-1] in folders and parent(name) != folder)
+
+        strings = (text for name in self._programs.reach(entry) for text in self._programs[name].code.strings)
+        return any(
+            leads_somewhere(home, text) and not leads_somewhere(parent(entry), text) for text in strings
+        )
+
+
+def _scripts_not_run(reading: Reading, programs: Programs) -> Iterator[str]:
+    if reading.manifest.run or reading.manifest.build or reading.compilation:
+        return
+    for name in programs.sources:
+        is_script = kinds.is_build_script(name) and programs[name].language == "shell"
+        if is_script and parent(name) == reading.home and name not in programs.reach(reading.entry):
+            yield f"{name} is not run; {build_advice(name)}"
+
+
+def _misencoded(reading: Reading, programs: Programs) -> Iterator[str]:
+    """Only those that the bot uses and its interpreter would refuse: the others may run where they are."""
+    scripts = [source for source in programs.sources.values() if source.suffix in (".py", ".js", ".sh")]
+    if odd := [source for source in scripts if not is_utf8(source.data)]:
+        used = set(programs.reach(reading.entry))
+        yield from (source.name for source in odd if source.name in used and _is_refused(source, reading))
+
+
+def _is_refused(source: Source, reading: Reading) -> bool:
+    if source.language != "python":
+        return b"\0" in source.head
+    try:
+        # Python is stricter with the script that it is started on than with a module.
+        if source.name == reading.entry:
+            source.data.decode(tokenize.detect_encoding(io.BytesIO(source.data).readline)[0])
+        with warnings.catch_warnings(action="ignore"):
+            compile(source.data, source.name, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, LookupError, RecursionError, MemoryError):
+        return True
+    return False

@@ -1,0 +1,190 @@
+"""Each awkward hand-in plays as its author meant, or is refused with a mend that fits it."""
+
+import os
+import random
+import zipfile
+
+import pytest
+from class_of_hand_ins import PDF, PLAYING, REFUSED, java, py
+from handing_in import need, need_sandbox, output_of, write, write_zip, zipped
+
+from arena.submissions.discovery import find_bots, find_each
+from arena.submissions.kinds import LANGUAGES
+from arena.submissions.lexing import lex
+
+
+@pytest.mark.parametrize("kind", PLAYING)
+def test_the_right_program_plays_with_its_data_from_a_folder_and_from_a_zip(tmp_path, kind):
+    files, entry, note, program = PLAYING[kind]
+    paths = [write(tmp_path / "in/x", files), write_zip(tmp_path / "in/y.zip", files)]
+    folder, archive = find_bots(["in"]).hand_ins
+    assert folder.reading == archive.reading and folder.reading.entry == entry
+    assert folder.contents.digests() == archive.contents.digests()
+    assert note in " ".join(folder.notes) and bool(note) == bool(folder.notes)
+    need(program)
+    assert [output_of(path) for path in paths] == ["real", "real"]
+    need_sandbox()
+    assert [output_of(path, sandbox=True) for path in paths] == ["real", "real"]
+
+
+@pytest.mark.parametrize("kind", REFUSED)
+def test_what_cannot_play_is_refused_with_its_own_mend(tmp_path, kind):
+    files, words = REFUSED[kind]
+    write(tmp_path / "in/x", files)
+    write_zip(write(tmp_path / "in", {"a.py": py()}) / "y.zip", files)
+    assert [(bot.name, words in bot.problem) for bot in find_bots(["in"]).refused] == [
+        ("x", True),
+        ("y", True),
+    ]
+
+
+@pytest.mark.parametrize("sandbox", [False, True], ids=["open", "sandbox"])
+@pytest.mark.parametrize("form", ["folder", "zip", "built"])
+def test_empty_folders_and_links_that_stay_inside_are_kept(tmp_path, form, sandbox):
+    if sandbox:
+        need_sandbox()
+    files = {
+        "main.py": py("os.listdir('out'), open('now/w').read(), open('w').read()", "import os"),
+        "v2/w": "2",
+    }
+    links = {"now": "v2", "w": "v2/w"}
+    if form == "zip":
+        for name, target in links.items():
+            files[link := zipfile.ZipInfo(name)] = target
+            link.external_attr = 0o120777 << 16
+        bot = write_zip(tmp_path / "x.zip", files | {"out/": ""})
+    else:
+        bot = write(tmp_path / "x", files | ({"bot.toml": 'build = "true"'} if form == "built" else {}))
+        (bot / "out").mkdir()
+        for name, target in links.items():
+            (bot / name).symlink_to(target)
+    assert output_of(bot, sandbox=sandbox) == "[] 2 2"
+
+
+def test_canvas_and_moodle_files_are_one_hand_in_for_each_student(tmp_path):
+    with_helper = py("rules.WORD + open('w.txt').read()", "import rules")
+    download = {
+        "annlee_11_100_bot.py": with_helper,
+        "annlee_11_101_rules.py": "WORD = 'stale'",
+        "annlee_11_150_rules-1.py": "WORD = 'ann'",
+        "annlee_11_102_w.txt": "'s",
+        "annlee_12_103_bot.py": py("'namesake'"),
+        "bo_LATE_13_104_code.zip": zipped({"main.py": py("'bo'")}),
+        "bo_LATE_13_105_report.pdf": PDF,
+        "cy_14_106_report.pdf": PDF,
+        "Di Wu_15_assignsubmission_file_bot.py": with_helper,
+        "Di Wu_15_assignsubmission_file_rules.py": "WORD = 'di'",
+        "Di Wu_15_assignsubmission_file_w.txt": "!",
+        "mine_2024_11_final.py": py("'november'"),
+        "mine_2024_12_final.py": py("'december'"),
+    }
+    field = find_bots([str(write(tmp_path / "in", download))])
+    assert {bot.name: output_of(bot.path) for bot in field.hand_ins} == {
+        "annlee_11_100_bot": "ann's",
+        "annlee_12_103_bot": "namesake",
+        "bo_LATE_13_104_code": "bo",
+        "Di Wu_15_assignsubmission_file_bot": "di!",
+        "mine_2024_11_final": "november",
+        "mine_2024_12_final": "december",
+    }
+    assert [bot.name for bot in field.refused] == ["cy_14_106_report"] and not field.passed_over
+    assert "a later upload replaces annlee_11_101_rules.py" in field.hand_ins[1].notes[0]
+
+
+def test_java_classes_that_canvas_renamed_find_each_other(tmp_path):
+    need("javac")
+    files = {
+        "al_1_2_Bot-1.java": java("Bot", "Card.W"),
+        "al_1_3_Card.java": "public class Card { static int W = 7; }",
+    }
+    assert output_of(write(tmp_path, files) / "al_1_3_Card.java") == "7"
+
+
+def test_a_compact_java_file_is_its_own_main_class(tmp_path):
+    write(tmp_path, {"my bot.java": "record Card(int rank) {}\nvoid main() { IO.readln(); }"})
+    compilation = find_each(["my bot.java"])[0].reading.compilation
+    assert (compilation.target, compilation.sources) == ("my_bot", ("my_bot.java",))
+
+
+def test_cargo_s_newer_toml_is_read(tmp_path):
+    write(tmp_path / "x", {"Cargo.toml": 'package = {\n  name = "ai",\n}', "src/main.rs": "fn main() {}"})
+    assert find_each(["x"])[0].reading.compilation.target == "ai"
+
+
+def test_a_single_file_is_told_that_its_neighbours_are_not_its_own(tmp_path):
+    files = {
+        "a.py": py("open('w.bin')", "import cards, random"),
+        "cards.py": "",
+        "random.py": py(),
+        "w.bin": "",
+    }
+    notes = {bot.name: bot.notes for bot in find_bots([str(write(tmp_path / "in", files))]).hand_ins}
+    assert notes["a"][0].startswith("cards.py, w.bin beside it is no part of it") and not notes["random"]
+
+
+def test_a_module_that_python_can_read_as_it_is_leaves_the_bot_in_its_folder(tmp_path):
+    main = (
+        py("os.getcwd()", "# coding: gbk\nimport os # 拖")
+        .removeprefix("import sys\n")
+        .replace("os #", "os, sys #")
+    )
+    write(tmp_path / "x", {"main.py": main.encode("gbk"), "unused.py": "'拖'".encode("gbk")})
+    assert output_of(tmp_path / "x") == os.path.realpath("x")
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "words"),
+    [
+        ("python", "a # b 'c\n'd # e' f \"\"\"g\n'''h\"\"\" i '\\'j' k", "a f i k"),
+        ("javascript", "a // b\n`c\n'd` e = /f'/ / g /* h */ 'i//' j", "a e g j"),
+        ("cpp", 'a \'"\' b R"x(c\n" d)x" e /* f // g */ h 1\'000 i', "a b e h i"),
+        ("java", 'a """\nb " c""" d "e\\\\" f', "a d f"),
+        ("rust", 'a<\'b>(c) r#"d " e"# f "g\nh" i', "a b c f i"),
+        ("go", "a `b\\` c // d", "a c"),
+        ("shell", "a $#b # c\n#d", "a b"),
+    ],
+)
+def test_comments_and_strings_are_no_code(language, source, words):
+    assert [char for char in lex(source, language).text if char.isalpha()] == words.split()
+
+
+def test_any_text_in_any_language_is_read_without_an_error(tmp_path):
+    rng = random.Random(1)
+    pieces = [
+        '"',
+        "'",
+        "`",
+        "/*",
+        "//",
+        "#",
+        "\\",
+        "\n",
+        "{",
+        "}",
+        "import ",
+        "from .",
+        "void main(",
+        "#if 0\n",
+        '"7"',
+    ]
+    pieces += [
+        "class A",
+        "public ",
+        "#endif\n",
+        "require(",
+        "stdin",
+        "\0",
+        "é",
+        "package ",
+        ";",
+        "subprocess ",
+        "mod a;",
+    ]
+    for number in range(200):
+        files = {
+            rng.choice("abc") + ending: "".join(rng.choices(pieces, k=20))
+            for ending in rng.sample(list(LANGUAGES), 3)
+        }
+        write(tmp_path / "in" / str(number), files)
+    field = find_bots(["in"])
+    assert len(field.everyone) == 200 and not any("cannot be read" in bot.problem for bot in field.refused)
