@@ -56,10 +56,15 @@ class Bench:
                 subprocess.run(["cc", "-O2", "-o", folder / bot / name, source], check=True)
 
     def tournament(
-        self, games: int, *flags: object, bots: str = "instant", cores: set[int] = TWO_CORES
+        self,
+        games: int,
+        *flags: object,
+        bots: str = "instant",
+        cores: set[int] = TWO_CORES,
+        arena: str = ARENA,
     ) -> Cost:
         self.results.unlink(missing_ok=True)
-        command = [ARENA, "tournament", self.folder / bots, "--games", games, "--seed", "bench"]
+        command = [arena, "tournament", self.folder / bots, "--games", games, "--seed", "bench"]
         cost = cost_of([*command, "--out", self.results, "--format", "json", *flags], cores=cores)
         if cost.json["games"] != games or any(bot["faults"] for bot in cost.json["bots"]):
             sys.exit(f"the games were not played out: {cost.output}")

@@ -3,12 +3,13 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.submissions.contents import entries_of
-from arena.submissions.downloads import upload_named
+from arena.submissions.downloads import students_in, upload_named
 from arena.submissions.errors import BotUnusable, BrokenManifest
 from arena.submissions.examples import BUILTIN_PREFIX, builtin_bots
 from arena.submissions.folders import Sorted, sort_out
@@ -146,6 +147,10 @@ class _Finder:
         return is_a_class and not (read and stem(read.reading.entry).lower() in USUAL_STEMS)
 
     def _take_named(self, named: Sequence[tuple[str, Item]]) -> None:
+        downloads = [(text, item) for text, item in named if self._is_a_download(item)]
+        for text, item in downloads:
+            self._add_folder(text, self._open(text, item))
+        named = [one for one in named if one not in downloads]
         files = [sibling for _, item in named if not item.is_folder for sibling in self._with_siblings(item)]
         self._add(sort_out(_distinct(files), self._results))
         for text, item in named:
@@ -155,6 +160,13 @@ class _Finder:
                 self._add(sort_out([item], self._results))
             elif item.is_folder:
                 self._take_folder(text, self._open(text, item))
+
+    def _is_a_download(self, item: Item) -> bool:
+        """Whether it is a zip of a course site's hand-ins."""
+        with suppress(BotUnusable, OSError):
+            if not item.is_folder and is_zip(item.name):
+                return students_in(child.name for child in item.children(self._results)) > 1
+        return False
 
     def _take_folder(self, text: str, folder: Folder) -> None:
         if upload_named(folder.item.name) or folder.is_one_bot():

@@ -92,9 +92,13 @@ def _is_packaged(one: Examined) -> bool:
 
 
 def _files_of_the_bot(read: Read) -> set[str]:
-    """What it uses, and the tests and tools that use it."""
+    """What it uses, and whatever imports or names it, as its tests and tools do."""
     programs, entry = read.programs, read.reading.entry
-    tools = [name for name in programs.sources if kinds.is_tool(name) and entry in programs.imports(name)]
+    tools = [
+        name
+        for name, source in programs.sources.items()
+        if entry in programs.imports(name) or (not source.reads_input and entry in source.code.strings)
+    ]
     compiled = read.reading.compilation.sources if read.reading.compilation else ()
     helpers = [name for name in compiled if name in programs.sources and not programs[name].can_start]
     return {*programs.reach(entry), *tools, *helpers}

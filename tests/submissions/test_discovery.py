@@ -73,6 +73,8 @@ def test_every_form_of_submission_is_found_and_litter_is_not(tmp_path):
         ({"main.py": BOT, "opponents/easy.py": BOT}, ["it"]),
         ({"player.py": BOT, "test_player.py": "import player"}, ["it"]),
         ({"main.py": BOT, "al_1_2_bot.py": BOT}, ["al_1_2_bot", "main"]),
+        ({"player.py": BOT, "versus.py": "start('player.py')"}, ["it"]),
+        ({"player.py": BOT, "dummy.py": "import player\n" + BOT}, ["it"]),
         ({"src/main.rs": "fn main() {}"}, ["it"]),
         ({"bot.toml": 'run = "x"', "a/main.py": "", "b/main.py": ""}, ["it"]),
     ],
@@ -244,6 +246,11 @@ def test_a_lone_bot_is_listed_as_one_and_a_tournament_says_why_it_is_not(tmp_pat
     write(tmp_path / "mine", {"main.py": "import rules\n" + BOT, "rules.py": "def legal(): ..."})
     assert [bot.name for bot in find_bots(["mine"], may_be_one=True).hand_ins] == ["mine"]
     assert "mine looks like one bot" in find_bots(["mine"]).remarks[0]
+
+
+def test_a_course_site_s_zip_is_a_folder_of_bots_beside_other_paths_too(tmp_path):
+    write_zip(tmp_path / "all.zip", {"al_1_2_bot.py": BOT, "bo_3_4_main.py": BOT})
+    assert names("all.zip", "builtin:jq") == ["al_1_2_bot", "bo_3_4_main", "jq"]
 
 
 def test_a_lone_zip_is_a_folder_of_bots_each_of_which_can_be_named(tmp_path):
