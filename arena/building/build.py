@@ -102,7 +102,7 @@ def _run_command(hand_in: HandIn, recipe: Recipe, home: Path) -> Command:
     arguments = [
         str(home / word) if word == from_home(reading.entry, reading) else word for word in arguments
     ]
-    if program == "python" and reading.manifest.python is None and _imports_no_files(hand_in):
+    if program == "python" and not (reading.manifest.python or reading.module) and _imports_no_files(hand_in):
         # Keep the script's folder off the import path, lest a random.py there be taken for the module.
         arguments.insert(0, "-P")
     return (program, *arguments)

@@ -19,6 +19,10 @@ _BINARY = "./arena-bot"
 _CLASSES = "./arena-classes"
 # Without the first, a JVM leaves a file in /tmp each time that it is killed.
 _JAVA = ("java", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8")
+_AS_MODULE = (
+    "import os, runpy, sys; sys.path[0] = os.path.abspath(sys.argv.pop(1)); "
+    "runpy.run_module(sys.argv.pop(1), run_name='__main__', alter_sys=True)"
+)
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,8 @@ def _own_files_first(command: Command, hand_in: HandIn) -> Command:
 def _started(name: str, hand_in: HandIn) -> Command:
     source, script = Source(name, hand_in.contents.files[name]), from_home(name, hand_in.reading)
     language = LANGUAGES.get(source.suffix)
+    if name == hand_in.reading.entry and hand_in.reading.module:
+        return ("python", "-c", _AS_MODULE, f"{posixpath.dirname(script)}/..", hand_in.reading.module)
     if language == "python":
         return ("python", script)
     if language == "javascript":

@@ -33,12 +33,20 @@ def what_plays(hand_in: HandIn) -> str:
 def _fields(one: HandIn | Refused) -> dict[str, object]:
     fields = {"name": one.name, "path": as_typed(one.path), "siblings": list(map(as_typed, one.siblings))}
     if isinstance(one, Refused):
-        return {**fields, "entry": None, "language": None, "problem": one.problem, "notes": []}
+        return {
+            **fields,
+            "entry": None,
+            "language": None,
+            "runs_in": None,
+            "problem": one.problem,
+            "notes": [],
+        }
     reading = one.reading
     return {
         **fields,
         "entry": reading.entry,
         "language": reading.language,
+        "runs_in": reading.home or "./",
         "problem": None,
         "notes": one.notes,
     }

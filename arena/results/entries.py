@@ -9,6 +9,7 @@ from arena import __version__
 from arena.results.reader import Bot
 from arena.results.rows import insert, insert_one, storable, update
 from arena.results.writer import Writer
+from arena.submissions.contents import content_hash
 from arena.submissions.errors import Excluded
 from arena.submissions.hand_in import HandIn, PassedOver
 from arena.submissions.versions import Version
@@ -35,13 +36,11 @@ class Entries:
         return {bot: Version(**{**fields, "own": set(fields["own"])}) for bot, fields in stored.items()}
 
     def add(self, name: str, version: Version) -> int:
-        row = {
-            "name": name,
-            "label": name,
-            "path": '""',
-            "files": _dump(version),
-            "version": version.short_hash,
-        }
+        rows = self._database.execute("SELECT version FROM bots WHERE name = ?", (name,)).fetchall()
+        short = version.short_hash
+        if (short,) in rows:
+            short = content_hash(version.digests, len(rows))[: len(short)]
+        row = {"name": name, "label": name, "path": '""', "files": _dump(version), "version": short}
         return insert_one(self._database, "bots", row | {"shuffle_name": self._shuffle_name(name, version)})
 
     def make_current(self, bot: int, hand_in: HandIn) -> None:

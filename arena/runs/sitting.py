@@ -81,7 +81,10 @@ class Sitting:
             return
         version = self._versions[name]
         if made and not version.own:
-            self._warn(f"{name}: what appears in its folder as it runs is taken for its own: {listed(made)}")
+            self._warn(
+                f"{name}: what appears in its folder as it runs is taken for its own: {listed(made)}. "
+                "If you put that there, rename it before you continue the run"
+            )
         if changed:
             self._warn(f"warning: {name} changed during the run ({listed(changed)}); see under the table")
         version.own.update(made)
@@ -109,8 +112,12 @@ class Sitting:
     def _enter(self, hand_in: HandIn) -> int:
         name = hand_in.name
         earlier = self._entries.versions(name)
-        changes = {bot: version.changes(hand_in, self._results) for bot, version in earlier.items()}
         bots = self._writer.bots() if earlier else {}
+        # A version whose files changed while it played is closed, even if they have since been put back.
+        changes = {
+            bot: version.changes(hand_in, self._results) or bots[bot].changed_in_play
+            for bot, version in earlier.items()
+        }
         last = next((bot for bot in earlier if bots[bot].label == name), next(iter(earlier), None))
         current = min((bot for bot in earlier if not changes[bot]), key=lambda bot: bot != last, default=None)
         if current is None:
@@ -122,6 +129,11 @@ class Sitting:
             self._warn(
                 f"{name} has changed ({listed(changes[last])}): it plays as {becomes}, "
                 f"and the last one is {name}@{bots[last].version}"
+            )
+        if current in bots and bots[current].entry is None and hand_in.notes:
+            self._warn(
+                f"warning: format 1 did not record which file of {name} played, and {hand_in.reading.entry} "
+                "does now; if its earlier games were another's, change one of its files to rate it afresh"
             )
         self._versions[name] = version
         self._entries.make_current(current, hand_in)

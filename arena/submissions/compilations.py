@@ -30,9 +30,16 @@ def _companions(entry: Source, programs: Programs, *languages: str) -> list[Sour
         if source is not entry and source.is_compiled and source.language in languages:
             folders = [part for part in parent(name).split("/") if part not in parent(entry.name).split("/")]
             is_set_aside = any(part in ("test", "tests") or kinds.is_old(part) for part in folders)
+            is_set_aside = is_set_aside or _is_a_copy(name, programs)
             if not is_set_aside and not programs.needs_test_framework(name):
                 found.append(source)
     return found
+
+
+def _is_a_copy(name: str, programs: Programs) -> bool:
+    """As rules_old.c is, beside rules.c."""
+    original = re.sub(r"(?i)[ _-]*(old|backup|bak|copy|副本)[ \d()]*(?=\.\w+$)", "", name)
+    return original != name and original in programs.sources
 
 
 def _c_family(entry: Source, programs: Programs) -> Compilation:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.submissions.contents import entries_of
-from arena.submissions.downloads import students_in, upload_named
+from arena.submissions.downloads import students_in, upload_named, upload_of
 from arena.submissions.errors import BotUnusable, BrokenManifest
 from arena.submissions.examples import BUILTIN_PREFIX, builtin_bots
 from arena.submissions.folders import Sorted, sort_out
@@ -91,14 +91,23 @@ class _Finder:
         item = self._locate(text)
         if item.is_folder and not text.startswith(BUILTIN_PREFIX):
             folder = Folder(item, self._results)
-            if not folder.declares_itself and not folder.has_main and folder.packaged():
+            packaged = [
+                one for one in folder.packaged() if not is_zip(one.file_name) or upload_named(one.file_name)
+            ]
+            if packaged and not folder.declares_itself and not folder.has_main:
                 players = [one.file_name for one in folder.players() if not is_spare(one.hand_in.name)]
                 if len(players) > 1:
                     example = os.path.join(text, players[0])
                     raise ArenaError(
                         printable(f"{text} is a folder of bots; name one of them, such as {example}")
                     )
-        one = examine(self._with_siblings(item)).hand_in
+        siblings = self._with_siblings(item)
+        examined = examine(siblings)
+        if item.name in examined.replaced:
+            # Whoever names an earlier upload wants that one.
+            until = upload_of(item.name).order
+            examined = examine([other for other in siblings if upload_of(other.name).order <= until])
+        one = examined.hand_in
         if isinstance(one, Refused):
             raise ArenaError(f"{printable(text)}: {one.problem}")
         return one
@@ -160,6 +169,13 @@ class _Finder:
                 self._add(sort_out([item], self._results))
             elif item.is_folder:
                 self._take_folder(text, self._open(text, item))
+            elif isinstance(self.found.get(item.path), HandIn) and self._is_a_zip_of_players(item):
+                self.remarks.append(f"{text} is taken as one bot; for each program in it to play, unpack it")
+
+    def _is_a_zip_of_players(self, item: Item) -> bool:
+        with suppress(BotUnusable, OSError):
+            return is_zip(item.name) and len(Folder(item, self._results).players()) > 1
+        return False
 
     def _is_a_download(self, item: Item) -> bool:
         """Whether it is a zip of a course site's hand-ins."""
@@ -180,7 +196,7 @@ class _Finder:
                 )
             return
         self._add_folder(text, folder)
-        if folder.has_main:
+        if folder.has_main or (folder.has_usual_name and not folder.packaged()):
             self.remarks.append(
                 f"{text} is taken as a folder of bots; to make it one, put an empty bot.toml in it"
             )

@@ -13,7 +13,9 @@ _CANVAS = re.compile(
     re.DOTALL,
 )
 _MOODLE = re.compile(r"(?P<name>.+)_(?P<user>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.DOTALL)
-_UPLOADED_AGAIN = re.compile(r"(?<=.)-(\d{1,2})(?=\.[^.]+$)")
+_UPLOADED_AGAIN = re.compile(
+    r"(?<=.)(?:-\d{1,2}| ?\(\d{1,2}\)|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})+(?=\.[^.]+$)"
+)
 
 
 class Upload(NamedTuple):
@@ -29,15 +31,22 @@ def upload_named(name: str) -> Upload | None:
         return Upload((found["name"], found["user"]), found["file"] or "", (0, 0))
     if found := _CANVAS.fullmatch(name):
         again = _UPLOADED_AGAIN.search(found["file"])
-        order = int(found["serial"][:18]), int(again[1]) if again else 0
+        order = int(found["serial"][:18]), int(re.sub(r"\D", "", again[0])[-2:] or 0) if again else 0
         return Upload((found["name"], found["user"]), found["file"], order)
     return None
+
+
+def upload_of(name: str) -> Upload:
+    upload = upload_named(name)
+    assert upload is not None
+    return upload
 
 
 def restore_names(names: Iterable[str]) -> dict[str, str]:
     """From the names that a student gave to the newest files that have them.
 
-    Canvas adds -1 to a name that is uploaded again. Data keeps that name too, since it may be the true one.
+    Canvas adds -1 or a code, and a browser (1), to a name that is uploaded again.
+    Data keeps that name too, since it may be the true one.
     """
     uploads = {name: upload for name in names if (upload := upload_named(name))}
     restored = {}

@@ -44,6 +44,15 @@ def candidates_in(programs: Programs, folder: str = "", *, skip_manifest: bool =
     ]
 
 
+def programs_beside(project: str, programs: Programs) -> list[str]:
+    """Those in its own folder that it does not build, and that could play."""
+    beside = [source for name, source in programs.sources.items() if parent(name) == parent(project)]
+    others = [
+        source.name for source in beside if source.language not in (None, "rust", "go", "shell", "native")
+    ]
+    return [name for name in others if not is_chore(name, programs) and could_play(name, programs)]
+
+
 def speaks_for_its_folder(name: str) -> bool:
     return base(name) in (*MANIFESTS, *PROJECTS)
 
@@ -70,19 +79,23 @@ def is_plausible(name: str, programs: Programs) -> bool:
 def how_to_choose(name: str) -> str:
     if speaks_for_its_folder(name):
         return "hand in only the one that is meant"
+    if parent(name) and not name.startswith("src/"):
+        return f"hand in only what lies in {parent(name)}"
     word = shlex.quote(name) if " " in name else name
     return f"add a bot.toml with run = {json.dumps(word, ensure_ascii=False)}"
 
 
-def choose_entry(names: Sequence[str], programs: Programs, hints: Collection[str] = ()) -> Choice:
-    """Each rule keeps those that meet it, unless none does. `hints` are further stems that mark the bot."""
+def choose_entry(
+    names: Sequence[str], programs: Programs, hints: Collection[str] = (), declared: Collection[str] = ()
+) -> Choice:
+    """Each rule keeps those that meet it, unless none does. The last two are stems that mark the bot."""
     if len(names) == 1:
         return Choice(names[0], [])
     shared = len(_shared_folder(names))
     players = _keep(names, lambda name: could_play(name, programs))
     players = _keep(players, lambda name: not kinds.is_tool(_own_words(name, shared, programs)))
     left = _keep(players, lambda name: not kinds.is_spare(_own_words(name, shared, programs)))
-    left = _nearest(left, programs, hints)
+    left = _nearest(left, programs, hints, declared)
     left = _keep(left, lambda name: not programs[name].is_prebuilt)
     imported = {other for name in left for other in programs.reach(name) if other != name}
     left = _keep(left, lambda name: name not in imported)
@@ -91,13 +104,15 @@ def choose_entry(names: Sequence[str], programs: Programs, hints: Collection[str
     return Choice(left[0], _rivals(left[0], names, players, programs))
 
 
-def _nearest(names: Sequence[str], programs: Programs, hints: Collection[str]) -> Sequence[str]:
+def _nearest(
+    names: Sequence[str], programs: Programs, hints: Collection[str], declared: Collection[str]
+) -> Sequence[str]:
     """Those at the top, else in `src/`; but first one with a usual name in either place."""
     folder = _shared_folder(names)
     top = [name for name in names if parent(name) == folder]
     nested = [name for name in names if name.startswith(f"{folder}src/") or programs[name].suffix == ".java"]
     for place in (top, nested):
-        for usual in (*USUAL_STEMS, base(folder.rstrip("/")), *hints):
+        for usual in (*USUAL_STEMS[:-1], *declared, USUAL_STEMS[-1], base(folder.rstrip("/")), *hints):
             if named := [name for name in place if stem(name).lower() == usual.lower()]:
                 return named
     return top or nested or names

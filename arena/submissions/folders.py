@@ -37,6 +37,8 @@ def sort_out(items: Sequence[Item], results: ResultsFiles) -> Sorted:
             not upload and _why_no_hand_in(item, names)
         ):
             found.passed_over.append(PassedOver(item.path, reason))
+        elif item.is_folder and item.name.replace("_onlinetext", "_file") in names - {item.name}:
+            found.passed_over.append(PassedOver(item.path, "text that came with a hand-in"))
         else:
             groups[upload.student if upload and upload.file and not item.is_folder else item.name].append(
                 item

@@ -27,7 +27,8 @@ class Compilation:
 class Reading:
     """How a hand-in starts. Names are from its top, and `home` is the folder that it runs in.
 
-    `entry` is the file that plays. `misencoded` are scripts that run only once they are saved as UTF-8.
+    `entry` is the file that plays, and `module` its dotted name if Python must start it by that.
+    `misencoded` are scripts that run only once they are saved as UTF-8.
     """
 
     entry: str
@@ -35,6 +36,7 @@ class Reading:
     home: str = ""
     manifest: Manifest = field(default_factory=Manifest)
     compilation: Compilation | None = None
+    module: str = ""
     misencoded: tuple[str, ...] = ()
 
 

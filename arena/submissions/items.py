@@ -9,12 +9,13 @@ from pathlib import Path
 
 from arena.errors import ArenaError, lacks_room
 from arena.submissions import kinds
-from arena.submissions.contents import Contents, entries_of, read_path
-from arena.submissions.downloads import restore_names, students_in
+from arena.submissions.contents import Contents, File, entries_of, read_path
+from arena.submissions.downloads import restore_names, students_in, upload_of
 from arena.submissions.errors import BotUnusable
 from arena.submissions.hand_in import HandIn, Refused
 from arena.submissions.litter import ResultsFiles
 from arena.submissions.reading import Read, read_contents
+from arena.submissions.unzipping import holds_a_bot
 from arena.submissions.zips import is_zip, read_zip
 from arena.text import listed, printable
 
@@ -75,11 +76,12 @@ class Item:
 
 @dataclass(frozen=True, eq=False)
 class Examined:
-    """A hand-in under its plainest name, and `read` with it unless it was refused."""
+    """A hand-in under its plainest name, and `read` unless it was refused. `replaced` are old uploads."""
 
     hand_in: HandIn | Refused
     read: Read | None = None
     error: BotUnusable | None = None
+    replaced: tuple[str, ...] = ()
 
     @property
     def file_name(self) -> str:
@@ -119,14 +121,32 @@ def _examine(items: Sequence[Item]) -> Examined:
 def _gathered(items: dict[str, Item]) -> Examined:
     restored = restore_names(items)
     files = {name: file for name, flat in restored.items() for file in items[flat].contents.files.values()}
-    read = _read(Contents(files), "")
-    chief = items[restored.get((read.unpacked or [read.reading.entry])[0]) or next(iter(items))]
-    notes = list(read.notes)
-    if older := [name for name in items if name not in restored.values()]:
-        notes.append(f"a later upload replaces {listed(older)}; to play the earlier one, remove the later")
+    for name in _replaced_by_a_zip(files, restored):
+        del files[name], restored[name]
+    older = tuple(name for name in items if name not in restored.values())
+    # A file joins the others only under such a name.
+    first = next(iter(items))
+    manifest = f"add {first.removesuffix(upload_of(first).file)}bot.toml"
+    try:
+        read = _read(Contents(files), "")
+    except BotUnusable as error:
+        raise BotUnusable(str(error).replace("add a bot.toml", manifest)) from None
+    chief = items[restored.get((read.unpacked or [read.reading.entry])[0]) or next(iter(restored.values()))]
+    notes = [note.replace("add a bot.toml", manifest) for note in read.notes]
+    if older:
+        notes.append(f"a later upload replaces {listed(older)}; for that to play, remove or rename the later")
     siblings = tuple(item.path for item in items.values() if item is not chief)
     hand_in = HandIn(chief.stem, chief.path, read.contents, read.reading, None, tuple(notes), siblings)
-    return Examined(hand_in, read)
+    return Examined(hand_in, read, replaced=older)
+
+
+def _replaced_by_a_zip(files: dict[str, File], restored: dict[str, str]) -> list[str]:
+    """All other code, if the last code that a student uploaded is a zip with a whole bot in it."""
+    code = [name for name in files if kinds.suffix(name) in kinds.LANGUAGES]
+    code += [name for name in files if is_zip(name) and holds_a_bot(files[name])]
+    code.sort(key=lambda name: upload_of(restored[name]).order)
+    is_later = len(code) > 1 and upload_of(restored[code[-1]]).order > upload_of(restored[code[-2]]).order
+    return code[:-1] if is_later and is_zip(code[-1]) else []
 
 
 def _read(contents: Contents, name: str) -> Read:

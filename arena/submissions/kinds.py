@@ -3,7 +3,7 @@
 import re
 
 LANGUAGES = {
-    ".py": "python",
+    **dict.fromkeys((".py", ".pyw"), "python"),
     **dict.fromkeys((".js", ".mjs", ".cjs"), "javascript"),
     **dict.fromkeys((".sh", ".bash"), "shell"),
     ".c": "c",
@@ -16,7 +16,7 @@ COMPILED = frozenset({"c", "cpp", "java", "rust", "go"})
 # Source code that runs only by a `#!` line or a manifest.
 OTHER_LANGUAGES = frozenset(
     {".cs", ".dart", ".hs", ".jl", ".jq", ".kt", ".lua", ".ml", ".nim", ".php", ".pl", ".r", ".rb"}
-    | {".scala", ".swift", ".ts", ".zig", ".pyw", ".pas"}
+    | {".scala", ".swift", ".ts", ".zig", ".pas"}
 )
 HEADERS = frozenset({".h", ".hh", ".hpp", ".hxx"})
 # Windows hides extensions, so Notepad's users save bot.toml.txt without knowing.
@@ -28,7 +28,9 @@ _BUILD_FILES = frozenset(
     {"bot.toml", "bot.toml.txt", "requirements.txt", "pyproject.toml", "package.json", "pom.xml"}
     | {"cargo.toml", "cargo.lock", "go.mod", "go.sum", "makefile", "cmakelists.txt"}
 )
-_PROJECT_SETTINGS = frozenset({".bat", ".gradle", ".iml", ".kts", ".lock", ".properties", ".sln", ".vcxproj"})
+_PROJECT_SETTINGS = frozenset(
+    {".exe", ".bat", ".gradle", ".iml", ".kts", ".lock", ".properties", ".sln", ".vcxproj"}
+)
 _REPORTS = frozenset({".md", ".rst", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".ppt", ".pptx"})
 _DOCUMENT = re.compile(r"\..*|readme.*|licen[cs]e.*|.*\.(txt|png|jpe?g)", re.IGNORECASE | re.DOTALL)
 _LIBRARIES = re.compile(r"(^|/)(node_modules|site-packages|dist-packages|vendor)/")
@@ -41,11 +43,12 @@ _TEST_WORDS = frozenset({"test", "tests", "testing", "unittest", "spec"})
 _TOOL_WORDS = frozenset(
     {"train", "trainer", "training", "tune", "tuner", "tuning", "selfplay", "bench", "benchmark"}
     | {"eval", "evaluate", "simulate", "simulator", "compare", "plot", "experiment", "debug"}
+    | {"analyse", "analyze", "analysis"}
 )
 _OLD_WORDS = frozenset({"old", "backup", "bak", "copy", "副本"})
 _SPARRING_WORDS = frozenset(
     {"opponent", "opponents", "sparring", "dummy", "baseline", "example", "examples", "sample"}
-    | {"starter", "template"}
+    | {"starter", "template", "random", "temp"}
 )
 
 

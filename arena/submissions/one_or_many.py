@@ -42,6 +42,10 @@ class Folder:
             stem(child.name).lower() in _MAIN_STEMS and not child.is_folder for child in self._children
         )
 
+    @property
+    def has_usual_name(self) -> bool:
+        return any(stem(one.file_name).lower() in USUAL_STEMS for one in self.players())
+
     def players(self) -> list[Examined]:
         """What in it could play by itself."""
         return [

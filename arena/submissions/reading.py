@@ -22,19 +22,19 @@ from arena.submissions.entry_points import (
     choose_entry,
     how_to_choose,
     is_plausible,
+    programs_beside,
 )
 from arena.submissions.errors import BotUnusable, BrokenManifest
 from arena.submissions.hand_in import Compilation, Reading
+from arena.submissions.homes import home_of
 from arena.submissions.imports import Programs
 from arena.submissions.kinds import MANIFESTS, PROJECTS, base, parent, stem
 from arena.submissions.manifest import Manifest
 from arena.submissions.projects import declared_stems, project_programs
 from arena.submissions.refusals import build_advice, why_no_bot, why_unplayable
 from arena.submissions.sources import Source
-from arena.submissions.zips import is_zip, read_zip
+from arena.submissions.unzipping import holds_a_bot, open_zips, zips_in
 from arena.text import listed
-
-_MOST_ZIPS_OPENED = 10
 
 
 class Read(NamedTuple):
@@ -49,35 +49,21 @@ class Read(NamedTuple):
 
 def read_contents(contents: Contents, name: str) -> Read:
     """`name` is that of the hand-in, which its main file may share. Raises BotUnusable."""
-    contents, programs, unpacked = _open_zips(contents)
+    contents, programs, unpacked = open_zips(contents)
     reader = _Reader(contents, programs, [*map(stem, unpacked), name])
     reading = reader.read("", None)
     reading = replace(reading, misencoded=tuple(_misencoded(reading, programs)))
-    return Read(contents, programs, reading, [*reader.notes, *_scripts_not_run(reading, programs)], unpacked)
-
-
-def _open_zips(contents: Contents) -> tuple[Contents, Programs, list[str]]:
-    """A zip is the bot where nothing beside it could be; otherwise it is the bot's data."""
-    unpacked: list[str] = []
-    opened = 0
-    while True:
-        programs = Programs(contents.files)
-        zips = [name for name in programs.sources if is_zip(name)][: _MOST_ZIPS_OPENED - opened]
-        if not zips or any(is_plausible(name, programs) for name in candidates_in(programs)):
-            return contents, programs, unpacked
-        opened += len(zips)
-        inside = {name: read_zip(contents.files[name]) for name in zips}
-        with_code = [name for name in zips if _holds_code(inside[name])]
-        if len(with_code) > 1:
-            raise BotUnusable(f"has more than one zip of code, {listed(with_code)}: keep only the bot's")
-        if not with_code and (len(zips) > 1 or candidates_in(programs)):
-            return contents, programs, unpacked
-        unpacked.append((with_code or zips)[0])
-        contents = contents.with_unpacked(unpacked[-1], inside[unpacked[-1]])
-
-
-def _holds_code(contents: Contents) -> bool:
-    return any(kinds.is_source(name) or is_zip(name) for name in contents.files)
+    notes = [*reader.notes, *_scripts_not_run(reading, programs)]
+    closed = (
+        []
+        if reading.manifest.run
+        else [name for name in zips_in(programs) if holds_a_bot(contents.files[name])]
+    )
+    if closed:
+        notes.append(
+            f"{reading.entry} was taken, and {listed(closed)} not opened; if that is the bot, keep only it"
+        )
+    return Read(contents, programs, reading, notes, unpacked)
 
 
 class _Reader:
@@ -94,10 +80,21 @@ class _Reader:
         if base(entry) in MANIFESTS:
             return self._as_told(entry)
         if base(entry) in PROJECTS:
-            return self._project(entry, manifest or Manifest())
-        home = folder if manifest else self._home_of(entry)
-        compilation = compilation_of(entry, programs)
-        return Reading(entry, programs[entry].language, home, manifest or Manifest(), compilation)
+            others = [name for name in programs_beside(entry, programs) if not kinds.is_tool(base(name))]
+            try:
+                reading = self._project(entry, manifest or Manifest())
+            except BotUnusable:
+                if not others:
+                    raise
+                entry = self._choose(others, folder)
+            else:
+                if others:
+                    self._note(Choice(reading.entry, others), how_to_choose(others[0].removeprefix(folder)))
+                return reading
+        home, doubt = (folder, None) if manifest else home_of(entry, self._contents, programs)
+        self.notes += [doubt] if doubt else []
+        compilation, module = compilation_of(entry, programs), _as_module(entry, programs)
+        return Reading(entry, programs[entry].language, home, manifest or Manifest(), compilation, module)
 
     def _candidates(self, folder: str, has_manifest: bool) -> list[str]:
         programs = self._programs
@@ -114,8 +111,8 @@ class _Reader:
         raise BotUnusable(problem or why_no_bot(names, [name for name in names if programs[name].can_start]))
 
     def _choose(self, names: Sequence[str], folder: str) -> str:
-        hints = [*declared_stems(self._programs), *self._hints] if len(names) > 1 else []
-        choice = choose_entry(names, self._programs, hints)
+        declared = list(declared_stems(self._programs)) if len(names) > 1 else []
+        choice = choose_entry(names, self._programs, self._hints, declared)
         if choice.rivals:
             other = choice.rivals[0].removeprefix(folder)
             self._note(choice, how_to_choose(other))
@@ -165,47 +162,30 @@ class _Reader:
         if choice.rivals:
             how = "set default-run in Cargo.toml" if is_cargo else "add a bot.toml with `build` and `run`"
             self._note(choice, how)
+        if not is_cargo and list(targets.values()).count(targets[choice.entry]) > 1:
+            # Go refuses a package with two mains, but builds the files that it is given.
+            return Reading(
+                choice.entry, "go", parent(project), manifest, compilation_of(choice.entry, self._programs)
+            )
         compilation = Compilation("cargo" if is_cargo else "go.mod", target=targets[choice.entry])
         return Reading(choice.entry, "rust" if is_cargo else "go", parent(project), manifest, compilation)
 
-    def _home_of(self, entry: str) -> str:
-        """The entry point's folder; or one above it, for the sake of what lies there."""
-        home = ""
-        for step in parent(entry).split("/")[:-1]:
-            beside = self._contents.children(home) - {step}
-            has_more = any(
-                home + name in self._contents.folders or not kinds.is_document(name) for name in beside
-            )
-            if has_more and (step == "src" or self._is_package(entry, home)):
-                break
-            if beside and self._names_a_file(entry, home):
-                break
-            home += f"{step}/"
-        outside = [name for name in self._programs.sources if not name.startswith(home)]
-        if data := [name for name in outside if kinds.is_data(name)]:
-            self.notes.append(
-                f"it runs in {home}, away from {listed(data)}; "
-                "to run it at the top, add an empty bot.toml there"
-            )
-        return home
 
-    def _is_package(self, entry: str, home: str) -> bool:
-        package = parent(entry).removeprefix(home)[:-1].replace("/", ".")
-        source = self._programs[entry]
-        return source.suffix == ".java" and f"package {package};" in source.code.text
-
-    def _names_a_file(self, entry: str, home: str) -> bool:
-        """Whether a string in its code is a path that leads somewhere from `home`, and not from the entry."""
-        files, folders = self._contents.files, self._contents.folders
-
-        def leads_somewhere(folder: str, text: str) -> bool:
-            name = folder + text.removeprefix("./")
-            return name in files or ("/" in text and parent(name)[:-1] in folders and parent(name) != folder)
-
-        strings = (text for name in self._programs.reach(entry) for text in self._programs[name].code.strings)
-        return any(
-            leads_somewhere(home, text) and not leads_somewhere(parent(entry), text) for text in strings
-        )
+def _as_module(entry: str, programs: Programs) -> str:
+    """The dotted name of a Python file that imports from its own package, and so cannot run as a script."""
+    source, package = programs[entry], base(parent(entry)[:-1])
+    if source.suffix != ".py" or not package.isidentifier() or "sys.path" in source.code.text:
+        return ""
+    if not re.search(
+        rf"^(from \.|(from|import) {package}\.|from {package} import)", source.code.text, re.MULTILINE
+    ):
+        return ""
+    is_a_file_beside_it = f"{parent(entry)}{package}.py" in programs.sources
+    has_inner_package = any(name.startswith(f"{parent(entry)}{package}/") for name in programs.sources)
+    is_relative = "\nfrom ." in f"\n{source.code.text}"
+    return (
+        "" if (is_a_file_beside_it or has_inner_package) and not is_relative else f"{package}.{stem(entry)}"
+    )
 
 
 def _scripts_not_run(reading: Reading, programs: Programs) -> Iterator[str]:

@@ -14,8 +14,8 @@ _BY_SUFFIX = {
     ),
     **dict.fromkeys(
         OTHER_LANGUAGES,
-        "is in a language that the arena does not start by itself: give it a #! line, "
-        "or a folder with a bot.toml that has `run`",
+        "is in a language that the arena does not start by itself: put it in a folder with a bot.toml that "
+        "has `run`, and `build` if need be; or if it is a script, give it a #! line",
     ),
     ".exe": "is a Windows program: hand in its source code",
     **dict.fromkeys((".bat", ".cmd", ".ps1"), "is a Windows script: hand in the program that it starts"),

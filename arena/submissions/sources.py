@@ -40,11 +40,12 @@ _STDIN = r"stdin(?!\s*=[^=]|\.(?:write|flush|close|end)\b)"
 _C_INPUT = r"stdin|\b(?:w?cin|scanf\w*|getchar\w*|gets|STDIN_FILENO)\b|read\s*\(\s*0\s*,"
 _READS_INPUT = {
     "python": rf"{_STDIN}|input(?<![\w.]input)\s*[(,]|fileinput|(?:open|read|FileIO)\s*\(\s*0\b"
-    r"|arena\.sdk|arena import|ctypes|cffi",
-    "javascript": rf"{_STDIN}|(?:Sync|read|readFile)\s*\(\s*0\b|fd:\s*0\b",
+    r"|arena\.sdk|arena import|ctypes|cffi|import_module|__import__|spec_from_file",
+    "javascript": rf"{_STDIN}|(?:Sync|read|readFile)\s*\(\s*0\b|fd:\s*0\b"
+    r'|(?:require|import)\s*\((?!\s*"\d+"\s*\))',
     "c": _C_INPUT,
     "cpp": _C_INPUT,
-    "java": r"System\s*\.\s*(?:in|console)\b|FileDescriptor\s*\.\s*in\b|readln\b",
+    "java": r"System\s*\.\s*(?:in|console)\b|FileDescriptor\s*\.\s*in\b|readln\b|forName\b",
     "rust": r"stdin",
     "go": r"Stdin|fmt\.Scan",
     "shell": r"\b(?:read|jq|awk|sed|exec|python[\d.]*|node|perl|ruby|java|cargo|go)\b"
@@ -130,10 +131,12 @@ class Source:
 
     @cached_property
     def reads_input(self) -> bool:
-        """Whether it may, itself. Of a binary, or a language that is not known here, that must be assumed."""
+        """Whether it may, itself. That is assumed of a binary, an unknown language or a computed import."""
         pattern = _C_INPUT if self.suffix in HEADERS else _READS_INPUT.get(self.language or "")
         if pattern is None or self.is_prebuilt:
             return self.language is not None
+        if any("${" in path for path in self.code.strings_after(r"(?:require|import)\s*\(")):
+            return True
         return self._has(pattern) or "/dev/stdin" in self.code.strings or self.hands_over
 
     @property

@@ -107,6 +107,8 @@ def test_a_change_that_is_undone_before_the_end_is_said_too():
     weights.write_text("1")
     run.terminate()
     assert "Warning: b: weights changed" in run.communicate()[0]
+    assert "b has changed (weights): it plays as a new version" in sit()[1]
+    assert len({bot["version"] for bot in arena_json("leaderboard", "r.db")["bots"]}) == 3
 
 
 @pytest.mark.parametrize("kind", ["built", pytest.param("sandboxed", marks=needs("bwrap"))])

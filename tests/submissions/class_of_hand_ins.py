@@ -142,7 +142,51 @@ PLAYING = {
     "run starts a package": Plays(
         {"ai/__main__.py": py(), "bot.toml": 'run = "python -m ai"'}, "ai/__main__.py"
     ),
+    "main imports its strategy by name": Plays(
+        {
+            "main.py": "import importlib\nimportlib.import_module('a' + 'i').main()",
+            "ai.py": py(),
+            "b.py": WRONG,
+        },
+        "main.py",
+        "not ai.py, b.py",
+    ),
+    "random bot above the real one": Plays(
+        {"src/agent.py": py(), "random_bot.py": WRONG}, "src/agent.py", "random_bot.py"
+    ),
+    "package with relative imports": Plays(
+        {"ai/__main__.py": "from .cli import main\nmain()", "ai/cli.py": py()}, "ai/__main__.py", "ai/cli.py"
+    ),
+    "package under src": Plays(
+        {"src/tb/main.py": py("X", "from tb.util import X"), "src/tb/util.py": "X = 'real'"}, "src/tb/main.py"
+    ),
+    "main beside a library crate": Plays({"main.py": py(), "Cargo.toml": CARGO, "src/lib.rs": ""}, "main.py"),
+    "main beside a Go module": Plays(
+        {"main.py": WRONG, "go.mod": "module x\ngo 1.18", "a.go": go()}, "a.go", "not main.py", "go"
+    ),
+    "two mains in a Go module": Plays(
+        {"go.mod": "module x\ngo 1.18", "bot.go": go(), "train.go": go('"wrong"')}, "bot.go", needs="go"
+    ),
+    "a zip beside the template": Plays(
+        {"hw.zip": zipped({"ai.py": py()}), "starter.py": WRONG}, "ai.py", "not starter.py"
+    ),
+    "a zip of another bot": Plays(
+        {"v1.zip": zipped({"main.py": WRONG}), "ai.py": py()}, "ai.py", "v1.zip not opened"
+    ),
+    "a manifest beside the zip": Plays(
+        {"hw.zip": zipped({"ai.py": py()}), "bot.toml": 'run = "ai.py"'}, "ai.py"
+    ),
     # Its files, and where it runs
+    "weights in src, a stray file beside": Plays(
+        {"src/bot.py": py("open('w.txt').read()"), "src/w.txt": "real", "out.csv": ""}, "src/bot.py"
+    ),
+    "data found from src": Plays(
+        {"src/main.py": py("open('../data/w').read()"), "data/w": "real"}, "src/main.py"
+    ),
+    "a path in pieces": Plays(
+        {"code/ai.py": py("open(os.path.join('data', 'w')).read()", "import os"), "data/w": "real"},
+        "code/ai.py",
+    ),
     "weights beside src": Plays(
         {"src/main.py": beside_script("../weights.txt"), "weights.txt": "real"}, "src/main.py"
     ),
@@ -215,7 +259,12 @@ PLAYING = {
         needs="node",
     ),
     "npm start": Plays(
-        {"a.js": js("'wrong'"), "b.js": js(), "package.json": '{"scripts": {"start": "node b.js"}}'},
+        {
+            "a.js": js("'wrong'"),
+            "index.js": js("'wrong'"),
+            "b.js": js(),
+            "package.json": '{"main": "index.js", "scripts": {"start": "node b.js"}}',
+        },
         "b.js",
         "not a.js",
         "node",
@@ -249,6 +298,7 @@ PLAYING = {
             "app/main.c": c("word()", '#include "w.h"'),
             "include/w.h": "char *word();",
             "lib/w.c": 'char *word() { return "real"; }',
+            "lib/w_old.c": "char *word() {}",
             "old/w.c": "char *word() {}",
         },
         "app/main.c",

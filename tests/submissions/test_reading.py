@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import zipfile
 
 import pytest
@@ -89,6 +90,31 @@ def test_canvas_and_moodle_files_are_one_hand_in_for_each_student(tmp_path):
     }
     assert [bot.name for bot in field.refused] == ["cy_14_106_report"] and not field.passed_over
     assert "a later upload replaces annlee_11_101_rules.py" in field.hand_ins[1].notes[0]
+
+
+def test_a_student_s_last_upload_plays_unless_an_earlier_one_is_named(tmp_path):
+    download = {
+        "al_1_10_bot.py": py("'first'"),
+        "al_LATE_1_11_hw.zip": zipped({"bot.py": py("'second'")}),
+        "al_LATE_1_12_fixed.zip": zipped({"bot.py": py("'last'")}),
+        "bo_2_20_bot.py": py("'first'"),
+        "bo_2_21_bot (1).py": py("open('w.txt').read()"),
+        "bo_2_22_w-0a1b2c3d-1111-2222-3333-444455556666.txt": "last",
+    }
+    field = find_bots([str(write(tmp_path / "in", download))])
+    assert [output_of(bot.path) for bot in field.hand_ins] == ["last", "last"]
+    assert [output_of(tmp_path / "in" / name) for name in list(download)[:4]] == [
+        "first",
+        "second",
+        "last",
+        "first",
+    ]
+
+
+def test_the_mend_for_a_student_s_two_programs_works_when_it_is_followed(tmp_path):
+    write(tmp_path / "in", {"al_1_10_x.py": py(), "al_1_11_y.py": py("'other'")})
+    name, text = re.search(r"add (\S+) with (run = .*)", find_bots(["in"]).refused[0].problem).groups()
+    assert output_of(write(tmp_path / "in", {name: text}) / "al_1_11_y.py") == "real"
 
 
 def test_java_classes_that_canvas_renamed_find_each_other(tmp_path):

@@ -1,0 +1,58 @@
+"""The folder that a bot runs in, where no manifest or project says."""
+
+import posixpath
+from itertools import accumulate, pairwise
+
+from arena.submissions import kinds
+from arena.submissions.contents import Contents
+from arena.submissions.imports import Programs
+from arena.submissions.kinds import parent
+from arena.text import listed
+
+
+def home_of(entry: str, contents: Contents, programs: Programs) -> tuple[str, str | None]:
+    """The usual folder, unless the paths in its code lead to its files only from another; and any doubt."""
+    folders = list(accumulate((f"{step}/" for step in parent(entry).split("/")[:-1]), initial=""))
+    usual = next(
+        (above for above, below in pairwise(folders) if _holds_more(above, below, entry, contents, programs)),
+        folders[-1],
+    )
+    if len(folders) == 1 or all(map(kinds.is_source, programs.sources)):
+        return usual, None
+    paths = _paths_in_code(entry, programs)
+    for folder in (usual, *reversed(folders)):
+        if any(_leads_somewhere(folder, path, contents) for path in paths):
+            return folder, None
+    if outside := [name for name in programs.sources if kinds.is_data(name) and not name.startswith(usual)]:
+        advice = "to run it at the top, add an empty bot.toml there"
+        return usual, f"it runs in {usual}, away from {listed(outside)}; {advice}"
+    return usual, None
+
+
+def _holds_more(above: str, below: str, entry: str, contents: Contents, programs: Programs) -> bool:
+    """Whether `below` is only the bot's source folder, with more of the bot beside it."""
+    step, package = below[len(above) : -1], parent(entry)[len(above) : -1].replace("/", ".")
+    is_package = programs[entry].suffix == ".java" and f"package {package};" in programs[entry].code.text
+    beside = contents.children(above) - {step} if step == "src" or is_package else ()
+    return any(above + name in contents.folders or not kinds.is_document(name) for name in beside)
+
+
+def _paths_in_code(entry: str, programs: Programs) -> set[str]:
+    """Its strings; and neighbouring ones joined, as by os.path.join. Not those that import or include."""
+    paths: set[str] = set()
+    for name in programs.reach(entry):
+        code = programs[name].code
+        imported = set(code.strings_after(r"#\s*include|require\s*\(|import\s*\(?|from"))
+        strings = [text for text in code.strings if len(text) < 200 and text not in imported]
+        paths.update(strings, map("/".join, pairwise(strings)))
+    return paths
+
+
+def _leads_somewhere(folder: str, path: str, contents: Contents) -> bool:
+    """To a file of data, or into another folder, as "data/w%d.txt" does."""
+    name = posixpath.normpath(folder + path)
+    if name in contents.files:
+        return not kinds.is_source(name)
+    place = posixpath.normpath(folder + parent(path))
+    is_open_ended = path.endswith("/") or "%" in path or "{" in path
+    return is_open_ended and place in contents.folders and not folder.startswith(f"{place}/")
