@@ -20,7 +20,7 @@ def main() -> None:
         store_many(many, [replace(game, record=b"") for game in games], settings, GAMES)
         small, big = (min(cost_of([ARENA, "leaderboard", file]) for _ in range(3)) for file in (few, many))
     print(
-        f"leaderboard of {GAMES:,} games: {big.seconds:.2f} s (target: about 2) and {big.peak_mb:.0f} MB; "
+        f"leaderboard of {GAMES:,} games: {big.seconds:.2f} s (target: 3) and {big.peak_mb:.0f} MB (200); "
         f"{big.seconds / small.seconds:.1f}× that of {len(games)} games"
     )
 

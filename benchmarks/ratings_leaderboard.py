@@ -1,4 +1,4 @@
-"""Simulate tournaments between bots of known strength: ratings_leaderboard.py [coverage|adaptive|speed]
+"""Simulate tournaments that are rated by wins: ratings_leaderboard.py [coverage|adaptive|speed]
 
 Prints what it measures, and exits with 1 if a target is missed.
 """
@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from arena.ratings.adaptive import next_round
+from arena.ratings.adaptive import next_round, outlook_by_wins
 from arena.ratings.ranking import Tally, rate
 
 # The correlation of a pair's two results between equals: good cards for one seat help each side once
@@ -71,7 +71,7 @@ def adaptive(pairs: int) -> Schedule:
         tallies: list[Tally] = []
         left, seed = pairs, int(rng.integers(2**62))
         while left:
-            chosen = next_round(list(truth), tallies, left, seed)
+            chosen = next_round(list(truth), outlook_by_wins(list(truth), tallies), left, seed)
             tallies += play(rng, truth, [((a,), (b,)) for a, b in chosen], luck)
             left -= len(chosen)
         return tallies

@@ -12,9 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.ratings.sequential import DEFAULT_CAP, MAX_WORTH, MatchTest, Verdict
+from arena.ratings.sequential import DEFAULT_CAP, MatchTest, Verdict
 from arena.tractor import Game
 from arena.tractor.view import Requests
+from arena.tractor.worth import MAX_WORTH
 from benchmarks.yardstick import decide
 
 MARGIN = 0.02

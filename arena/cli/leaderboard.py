@@ -13,13 +13,19 @@ from arena.results.standings import read_standings
 @click.command("leaderboard")
 @options.results_file
 @options.output_style
+@options.by_option
 @options.anchor_option
 @options.crosstable_option
 @options.without_option
 def command(
-    file: Path | None, style: str, anchor: str | None, crosstable: bool, without: tuple[str, ...]
+    file: Path | None,
+    style: str,
+    by: str | None,
+    anchor: str | None,
+    crosstable: bool,
+    without: tuple[str, ...],
 ) -> None:
     """Print the leaderboard of FILE (default: the newest in arena-results/), also while its run goes on."""
     with open_results(file) as results:
-        standings = read_standings(results, anchor=anchor, without=without)
+        standings = read_standings(results, by=by, anchor=anchor, without=without)
     render_leaderboard(standings, style, crosstable).print()

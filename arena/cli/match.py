@@ -7,9 +7,10 @@ import click
 from arena.cli import options
 from arena.cli.running import RunFlags, announce, run_options
 from arena.errors import ArenaError
-from arena.ratings.sequential import DEFAULT_CAP, MatchTest
-from arena.report.match import estimate_so_far, render_match
+from arena.ratings.sequential import DEFAULT_CAP, DEFAULT_MARGIN
+from arena.report.match import Outcome, estimate_so_far, render_match
 from arena.report.progress import Progress
+from arena.results.matches import new_test
 from arena.results.standings import read_standings
 from arena.schedules.match import Match
 from arena.submissions.discovery import Field, find_each
@@ -27,7 +28,7 @@ from arena.submissions.discovery import Field, find_each
 @click.option(
     "--margin",
     type=options.amount,
-    default=0.02,
+    default=DEFAULT_MARGIN,
     metavar="LEVELS",
     help="Bots closer than this, in levels a deal, are equal (default 0.02).",
 )
@@ -43,10 +44,10 @@ def command(a: str, b: str, deals: int | None, margin: float, max_deals: int | N
     if deals and max_deals:
         raise ArenaError("--deals fixes the length and --max-deals caps it: give only one")
     flags = RunFlags(**shared)
-    test = MatchTest.fixed(margin, deals) if deals else MatchTest(margin, max_deals or DEFAULT_CAP)
+    test = new_test(deals, margin, max_deals)
     first, second = find_each([a, b], results=flags.out)
     announce(field := Field([first, second]))
-    with flags.open_writer("deal") as writer:
+    with flags.open_writer("deal", is_match=True) as writer:
         run = flags.play(
             writer,
             field,
@@ -57,11 +58,11 @@ def command(a: str, b: str, deals: int | None, margin: float, max_deals: int | N
                 "margin": margin,
                 "max_deals": max_deals,
             },
-            lambda ids: Match(writer, ids, first.name, second.name, test),
+            lambda ids: Match(writer, ids[first.name], ids[second.name], test),
             lambda _: Progress(test.count, deals, "deals", remark=estimate_so_far(test)),
         )
         if run.schedule:
-            chance = run.schedule.deal_results.chance_of_a(writer.settings.conditions.rules)
-            render_match(first.name, second.name, test, chance, read_standings(writer), flags.style).print()
+            standings = read_standings(writer, by="deals")
+            render_match(Outcome.of(first.name, second.name, test, standings), standings, flags.style).print()
     if run.interrupted:
         flags.exit_interrupted(writer.path)

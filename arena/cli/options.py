@@ -82,6 +82,11 @@ output_style = click.option(
 anchor_option = click.option(
     "--anchor", metavar="NAME", help="Fix this bot at 1500 Elo, instead of the mean."
 )
+by_option = click.option(
+    "--by",
+    type=click.Choice(["deals", "games"]),
+    help="Rate by the points of every deal (default), or by wins alone (default in a file of format 1).",
+)
 crosstable_option = click.option("--crosstable", is_flag=True, help="Also show who beat whom.")
 without_option = click.option(
     "--without", multiple=True, metavar="NAME", help="Rate again without this bot. May be repeated."

@@ -31,6 +31,7 @@ _JOURNAL_SUFFIX = re.compile(r"-(wal|shm|journal)$")
     help="The games to embed: all, none, faults, bot:NAME, or numbers such as 7,20-29. May be repeated. "
     "Default: as many as keep the page under 10 MB.",
 )
+@options.by_option
 @options.anchor_option
 @options.without_option
 @click.option("--with-seed", is_flag=True, help="Show the seed, which tells the cards of games to come too.")
@@ -38,6 +39,7 @@ def command(
     file: Path | None,
     out: Path,
     replays: tuple[str, ...],
+    by: str | None,
     anchor: str | None,
     without: tuple[str, ...],
     with_seed: bool,
@@ -45,7 +47,9 @@ def command(
     """Write the tables and replays of FILE (default: the newest in arena-results/) as one HTML page."""
     _check_target(out)
     with open_results(file) as results:
-        page = render_page(results, anchor=anchor, without=without, replays=replays, with_seed=with_seed)
+        page = render_page(
+            results, by=by, anchor=anchor, without=without, replays=replays, with_seed=with_seed
+        )
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         size = out.write_bytes(page.html.encode())

@@ -72,12 +72,14 @@ class RunFlags:
     cluster: str | None
 
     @contextmanager
-    def open_writer(self, format: str, partners: str = "same") -> Iterator[Writer]:
+    def open_writer(
+        self, format: str, *, partners: str = "same", cards: str = "paired", is_match: bool = False
+    ) -> Iterator[Writer]:
         if self.seed == "":
             raise ArenaError("--seed is empty: give some text, or leave it out for a secret one")
         clock = options.clock_from(self.move_time, self.bank, self.start_time, format)
         conditions = Conditions(format, self.rules, clock, self.strikes)
-        wanted = Settings(conditions, self.seed or "", self.sandbox, self.memory, partners)
+        wanted = Settings(conditions, self.seed or "", self.sandbox, self.memory, partners, cards, is_match)
         with open_writer(self.out, wanted) as writer:
             yield writer
 

@@ -15,7 +15,7 @@ from arena.referee.conditions import Conditions
 from arena.referee.players import BotPlayer
 from arena.referee.record import PlayedGame
 from arena.referee.table import play_game
-from arena.report.leaderboard import describe_rules
+from arena.report.notes import describe_rules
 from arena.report.terminal.narrator import Narrator
 from arena.report.terminal.screen import Screen
 from arena.runners.trial import build_and_try

@@ -1,15 +1,11 @@
-"""The exact chance of winning a game that moves between states at random, and the Elo gap it implies."""
+"""The exact chance of winning a game that moves between states at random."""
 
-import math
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
 import numpy as np
 
 State = TypeVar("State", bound=Hashable)
-
-# A certain win counts as this chance short of one: a gap of 1,600 Elo.
-LEAST_CHANCE = 1 / 10_001
 
 
 def absorption_chance(start: State, moves: Callable[[State], Iterable[tuple[float, State | bool]]]) -> float:
@@ -41,12 +37,6 @@ def absorption_chance(start: State, moves: Callable[[State], Iterable[tuple[floa
     for here, signed_chance in ends:
         payoff[here] += signed_chance
     return float(np.clip((1 + np.linalg.solve(system, payoff)[0]) / 2, 0, 1))
-
-
-def elo_gap(chance: float) -> float:
-    """The lead in Elo that wins with this chance, at most 1,600 either way."""
-    chance = min(max(chance, LEAST_CHANCE), 1 - LEAST_CHANCE)
-    return 400 * math.log10(chance / (1 - chance))
 
 
 def _leading_to(goals: set[int], steps: list[tuple[int, int, float]]) -> set[int]:

@@ -37,10 +37,10 @@ def ratio_interval(
     squares = max(sum_xx - 2 * mean * sum_xn + mean**2 * sum_nn, 0)
     freedom = pairs - 1 + FLOOR_PAIRS
     pair_variance = (squares + FLOOR_PAIRS * spread**2 * sum_n / pairs) / freedom
-    reach = _student_95(freedom) * math.sqrt(pairs * pair_variance) / sum_n
+    reach = student_95(freedom) * math.sqrt(pairs * pair_variance) / sum_n
     return Estimate(mean, mean - reach, mean + reach)
 
 
-def _student_95(freedom: int) -> float:
+def student_95(freedom: float) -> float:
     """Student's t for a 95% interval, by its series in 1 / freedom: within 1% from 2 degrees on."""
     return Z95 + 2.3723 / freedom + 2.8225 / freedom**2 + 2.5558 / freedom**3 + 1.5895 / freedom**4

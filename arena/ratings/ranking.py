@@ -1,17 +1,17 @@
 """Ratings for a leaderboard, with what a reader must know before trusting them."""
 
-import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from statistics import NormalDist
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.ratings.means import Z95
-from arena.ratings.model import ELO_PER_UNIT, Model
-from arena.ratings.pairings import Pairings, Tally
+from arena.ratings.means import Z95, Estimate
+from arena.ratings.model import ELO_PER_UNIT, Model, win_chances
+from arena.ratings.pairings import Floats, Pairings, Tally
 
 __all__ = ["DEFAULT_PRIOR", "Rating", "RatingTable", "Tally", "rate"]
 
@@ -32,18 +32,63 @@ class Rating:
 
 @dataclass(frozen=True)
 class RatingTable:
-    ratings: dict[str, Rating]
-    """Every bot, best first."""
+    """`strengths` are log-odds of winning a game, and like their `covariance` in the order of `names`."""
+
+    names: Sequence[str]
+    strengths: Floats
+    covariance: Floats
     groups: list[list[str]]
     """The bots that have played, split into groups that never met, largest first. One group is normal."""
-    bounds: dict[str, Bound]
-    """The bots that won every game ("lower": the truth may be far higher) or lost every game."""
-    _model: Model
-    _index: dict[str, int]
+    information: Callable[[Floats], Floats]
+    """What one more pair would tell of the gap between two bots, by that gap."""
+    anchor: str | None = None
+    bounds: dict[str, Bound] = field(default_factory=dict)
+    """Where only wins count: the bots that won every game ("lower": the truth may be far higher) or none."""
+    standard_lead: Callable[[int, int], float] | None = None
+    """By how many standard errors one bot leads another, where the gap over its error will not do."""
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.names)}
+
+    @cached_property
+    def gap_errors(self) -> Floats:
+        variances = self.covariance.diagonal()
+        return np.asarray(np.sqrt(np.maximum(variances[:, None] + variances - 2 * self.covariance, 0)))
+
+    @cached_property
+    def ratings(self) -> dict[str, Rating]:
+        """Every bot, best first."""
+        strengths, errors = self.strengths, np.sqrt(np.maximum(self.covariance.diagonal(), 0))
+        if self.anchor is not None:
+            strengths, errors = (
+                strengths - strengths[self.index[self.anchor]],
+                self.gap_errors[self.index[self.anchor]],
+            )
+        elos, reaches = (BASE_ELO + ELO_PER_UNIT * strengths).tolist(), (Z95 * ELO_PER_UNIT * errors).tolist()
+        ratings = [Rating(elo, elo - reach, elo + reach) for elo, reach in zip(elos, reaches, strict=True)]
+        # Rounded, so that bots with the same results stand in order of name.
+        return dict(
+            sorted(
+                zip(self.names, ratings, strict=True), key=lambda entry: (-round(entry[1].elo, 4), entry[0])
+            )
+        )
+
+    def gap(self, a: str, b: str) -> Estimate:
+        """By how many Elo a is the stronger."""
+        first, second = self.index[a], self.index[b]
+        lead = float(ELO_PER_UNIT * (self.strengths[first] - self.strengths[second]))
+        reach = float(Z95 * ELO_PER_UNIT * self.gap_errors[first, second])
+        return Estimate(lead, lead - reach, lead + reach)
 
     def chance_better(self, a: str, b: str) -> float:
         """The chance that a is truly stronger than b: one half if no games link them."""
-        return NormalDist().cdf(self._model.standard_lead(self._index[a], self._index[b]))
+        if self.standard_lead:
+            return NormalDist().cdf(self.standard_lead(self.index[a], self.index[b]))
+        if not any(a in group and b in group for group in self.groups):
+            return 0.5
+        lead, _, high = self.gap(a, b)
+        return NormalDist().cdf(Z95 * lead / max(high - lead, 1e-9))
 
 
 def rate(
@@ -55,33 +100,36 @@ def rate(
 ) -> RatingTable:
     """Rate every bot in `names`, which must hold all that the tallies name."""
     names = sorted(names)
-    index = {name: place for place, name in enumerate(names)}
-    if anchor is not None and anchor not in index:
+    if anchor is not None and anchor not in names:
         raise ValueError(f"the anchor {anchor!r} is not among the bots: choose one of {names}")
     pairings = Pairings(names, tallies)
     scored = pairings.scored_against()
     if prior == 0:
         _refuse_sweeps(names, scored)
     model = Model(pairings, prior)
-    ratings = _ratings(model, None if anchor is None else index[anchor])
-    # Rounded, so that bots with the same results stand in order of name.
-    best_first = sorted(zip(names, ratings, strict=True), key=lambda entry: -round(entry[1].elo, 4))
-    return RatingTable(dict(best_first), _groups(names, pairings), _bounds(names, scored), model, index)
+    groups, bounds = groups_of(names, pairings.met()), _bounds(names, scored)
+    return RatingTable(
+        names,
+        model.strengths,
+        model.covariance,
+        groups,
+        information_in_wins,
+        anchor,
+        bounds,
+        model.standard_lead,
+    )
 
 
-def _ratings(model: Model, anchor: int | None) -> list[Rating]:
-    strengths, variances = model.strengths, model.covariance.diagonal()
-    if anchor is not None:
-        strengths = strengths - strengths[anchor]
-        variances = variances + variances[anchor] - 2 * model.covariance[anchor]
-    elos = (BASE_ELO + ELO_PER_UNIT * strengths).tolist()
-    reaches = [Z95 * ELO_PER_UNIT * math.sqrt(max(variance, 0)) for variance in variances]
-    return [Rating(elo, elo - reach, elo + reach) for elo, reach in zip(elos, reaches, strict=True)]
+def information_in_wins(gaps: Floats) -> Floats:
+    chances = win_chances(gaps)
+    return 2 * chances * (1 - chances)
 
 
-def _groups(names: Sequence[str], pairings: Pairings) -> list[list[str]]:
-    groups = {tuple(np.flatnonzero(row).tolist()) for row in _chains(pairings.met()) if row.any()}
-    return [[names[bot] for bot in group] for group in sorted(groups, key=lambda group: (-len(group), group))]
+def groups_of(names: Sequence[str], met: NDArray[np.bool_]) -> list[list[str]]:
+    groups = {
+        tuple(sorted(names[bot] for bot in np.flatnonzero(row).tolist())) for row in chains(met) if row.any()
+    }
+    return [list(group) for group in sorted(groups, key=lambda group: (-len(group), group))]
 
 
 def _bounds(names: Sequence[str], scored: NDArray[np.bool_]) -> dict[str, Bound]:
@@ -91,7 +139,7 @@ def _bounds(names: Sequence[str], scored: NDArray[np.bool_]) -> dict[str, Bound]
 
 def _refuse_sweeps(names: Sequence[str], scored: NDArray[np.bool_]) -> None:
     """Maximum likelihood is finite only if every win is answered, directly or through other bots."""
-    unanswered = np.argwhere(scored & ~_chains(scored).T)
+    unanswered = np.argwhere(scored & ~chains(scored).T)
     if len(unanswered):
         winner, loser = (names[bot] for bot in unanswered[0])
         raise ValueError(
@@ -100,7 +148,7 @@ def _refuse_sweeps(names: Sequence[str], scored: NDArray[np.bool_]) -> None:
         )
 
 
-def _chains(links: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def chains(links: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """[i, j] is whether a chain of links leads from i to j."""
     reached = links.copy()
     for via in range(len(links)):

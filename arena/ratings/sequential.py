@@ -16,11 +16,12 @@ from numpy.typing import NDArray
 
 from arena.ratings.means import WORTH_SPREAD, Z95, Estimate, ratio_interval
 from arena.ratings.pairings import Floats
+from arena.tractor.worth import MAX_WORTH
 
 Verdict = Literal["better", "worse", "equal", "undecided"]
 
 DEFAULT_CAP = 100_000
-MAX_WORTH = 4.0
+DEFAULT_MARGIN = 0.02
 ERROR_RATE = 0.05
 WEALTH_TO_WIN = 2 / ERROR_RATE
 
@@ -78,11 +79,12 @@ class MatchTest:
     @property
     def points(self) -> Estimate:
         """Points per deal. Points have no useful limit to bet on, so this is Robbins's normal mixture."""
-        mean, low, high = self._points.interval(POINTS_SPREAD)
-        pairs = max(self._points.count, 1)
-        growth = 1 + pairs / POINTS_MIXTURE_PAIRS
-        errors = math.sqrt(growth / (growth - 1) * math.log(growth / ERROR_RATE**2))
-        reach = (high - low) / 2 * errors / Z95
+        return self.at_any_time(self._points.interval(POINTS_SPREAD), self._points.count)
+
+    def at_any_time(self, ordinary: Estimate, pairs: int) -> Estimate:
+        """An ordinary interval from so many pairs, widened to hold whenever this match stops."""
+        mean, low, high = ordinary
+        reach = (high - low) / 2 * errors_at_any_time(max(pairs, 1) / POINTS_MIXTURE_PAIRS, ERROR_RATE) / Z95
         return Estimate(mean, mean - reach, mean + reach)
 
     def _judge(self, levels: float) -> Verdict | None:
@@ -101,9 +103,8 @@ class _FixedTest(MatchTest):
         mean, low, high = self._levels.interval(WORTH_SPREAD)
         return Estimate(mean, max(low, -MAX_WORTH), min(high, MAX_WORTH))
 
-    @property
-    def points(self) -> Estimate:
-        return self._points.interval(POINTS_SPREAD)
+    def at_any_time(self, ordinary: Estimate, pairs: int) -> Estimate:
+        return ordinary
 
     def _judge(self, levels: float) -> Verdict | None:
         if self.count < self.cap:
@@ -132,6 +133,14 @@ class _Sums:
         return ratio_interval(count, self.total, count, self.squares, self.total, count, spread=spread)
 
 
+def errors_at_any_time(information: float, error_rate: float) -> float:
+    """Robbins's normal mixture: the standard errors that an estimate never strays, however often it is seen.
+
+    `information` is what the estimate has, over that of the mixture.
+    """
+    return math.sqrt((1 + 1 / information) * math.log((1 + information) / error_rate**2))
+
+
 def _verdict(above_zero: bool, below_zero: bool, within_margin: bool) -> Verdict:
     if above_zero:
         return "better"
@@ -151,7 +160,7 @@ def _has_won(log_wealth: Floats) -> NDArray[np.bool_]:
 
 def _lowest_mean(values: Floats, counts: Floats) -> float:
     """The lowest mean that the gambler who bets on high values has not ruled out."""
-    ruled_out, possible = -MAX_WORTH, MAX_WORTH
+    ruled_out, possible = -float(MAX_WORTH), float(MAX_WORTH)
     for _ in range(40):
         claim = (ruled_out + possible) / 2
         if _has_won(counts @ _log_returns(values, claim)):

@@ -5,13 +5,14 @@ from arena.tractor import shape
 from arena.tractor.events import ScoreEvent
 from arena.tractor.record import Record
 from arena.tractor.replay import Position, replay
+from arena.tractor.worth import capped
 
 
 def deal_worth(position: Position, score: ScoreEvent) -> int:
-    """For team 0: the winners' gain in levels, plus 1 if they won as attackers; negative if it lost."""
+    """For team 0: the winners' gain in levels, plus 1 if they attacked, capped; negative if it lost."""
     winners = score["starter"] % 2
     worth = sum(score["levels"]) - sum(position.levels) + (winners != position.starter % 2)
-    return -worth if winners else worth
+    return capped(-worth if winners else worth)
 
 
 def deal_results(record: Record) -> list[DealResult]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from arena.report.tables import Note
 from arena.results.reader import Bot
 from arena.results.settings import Settings
-from arena.results.standings import FirstFault
+from arena.results.totals import FirstFault
 from arena.submissions.examples import BUILTIN_PREFIX, builtin_bots
 
 

@@ -8,7 +8,7 @@ from arena.report.faults import fault_note
 from arena.report.tables import Note, Output, csv_table, text_table, with_notes
 from arena.results.reader import StoredGame
 from arena.results.settings import Settings
-from arena.results.standings import FirstFault
+from arena.results.totals import FirstFault
 from arena.text import counted
 
 _HEADERS = ("game", "pair", "seats 0, 2", "seats 1, 3", "winner", "levels", "deals", "ended by", "faults")

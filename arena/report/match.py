@@ -1,46 +1,87 @@
 """The verdict of a match."""
 
 import json
+from typing import NamedTuple
 
-from arena.ratings.chain import elo_gap
 from arena.ratings.means import Estimate
 from arena.ratings.sequential import MatchTest
-from arena.report.leaderboard import describe_rules, file_note, trouble_notes
+from arena.report.notes import describe_rules, file_note, trouble_notes
 from arena.report.tables import Note, Output, csv_table, markdown_text, text_table, with_notes
-from arena.results.standings import Standings
+from arena.results.standings import Row, Standings
 from arena.text import counted, printable
 
+# An Elo is shown once it has this many deals, and an interval that leaves out 0 or is no wider than this.
+_FEWEST_DEALS = 5
+_WIDEST_INTERVAL = 1600
 
-def render_match(a: str, b: str, test: MatchTest, chance: float, standings: Standings, style: str) -> Output:
-    """All from A's side. `chance` is A's to win a whole game."""
-    rows = {row.name: row for row in standings.rows}
-    levels, points, rules = test.levels, test.points, standings.settings.conditions.rules
+
+class Outcome(NamedTuple):
+    """All from A's side. `elo` is its lead in the leaderboard of the same file, by deals."""
+
+    a: str
+    b: str
+    test: MatchTest
+    elo: Estimate
+
+    @classmethod
+    def of(cls, a: str, b: str, test: MatchTest, standings: Standings) -> "Outcome":
+        return cls(a, b, test, test.at_any_time(standings.table.gap(a, b), test.count))
+
+    @property
+    def chance(self) -> float:
+        """To win a whole game."""
+        return float(1 / (1 + 10 ** (-self.elo.value / 400)))
+
+    @property
+    def elo_says_something(self) -> bool:
+        _, low, high = self.elo
+        return self.test.count >= _FEWEST_DEALS and (low > 0 or high < 0 or high - low <= _WIDEST_INTERVAL)
+
+    def verdict(self) -> str:
+        a, b, test, _ = self
+        if test.verdict in ("better", "worse"):
+            return f"Verdict: {a} is {test.verdict} than {b}."
+        if test.verdict == "equal":
+            return f"Verdict: {a} and {b} are equal, to within {test.margin:g} levels a deal."
+        return f"Verdict: undecided after {counted(test.count, 'deal')}; more deals can settle it."
+
+    def estimates(self) -> list[list[str]]:
+        """Each as what it is, its value and its interval."""
+        rows = [
+            ["levels per deal", *_spell(self.test.levels, 3)],
+            ["points per deal", *_spell(self.test.points, 1)],
+        ]
+        return [*rows, ["Elo", *_spell(self.elo, 0)]] if self.elo_says_something else rows
+
+
+def render_match(outcome: Outcome, standings: Standings, style: str) -> Output:
+    a, b, test, elo = outcome
     notes = [*trouble_notes(standings), file_note(standings)]
     figures = {
         "verdict": test.verdict or "undecided",
         "deals": test.count,
-        **_fields("levels", levels, 4),
-        **_fields("points", points, 2),
-        "game_win_chance": round(chance, 4),
-        "elo": round(elo_gap(chance), 1),
+        **_fields("levels", test.levels, 4),
+        **_fields("points", test.points, 2),
+        "game_win_chance": round(outcome.chance, 4),
+        **{
+            name: round(value, 1) + 0.0
+            for name, value in zip(("elo", "elo_low", "elo_high"), elo, strict=True)
+        },
     }
     if style == "json":
         return with_notes(json.dumps(figures, indent=2), notes, style)
     if style == "csv":
         return with_notes(csv_table(list(figures), [figures.values()]), notes, style)
-    cells = [["levels per deal", *_spell(levels, 3)], ["points per deal", *_spell(points, 1)]]
-    table = text_table([f"{a} less {b}", "estimate", "95% interval"], cells, style, left=[0])
-    effort = [
-        f"{name}: {rows[name].ms_per_move:.2f} ms a move by the clock, {counted(rows[name].faults, 'fault')}"
-        for name in (a, b)
-    ]
-    summary = [
-        Note(f"In whole games {a} would win {_share(chance)}, if these deals are typical."),
-        Note(f"{counted(test.count, 'deal')}, each played twice, {describe_rules(rules)}."),
-        Note(f"{'; '.join(effort)}."),
-    ]
+    table = text_table([f"{a} less {b}", "estimate", "95% interval"], outcome.estimates(), style, left=[0])
+    rules = describe_rules(standings.settings.conditions.rules)
+    summary = [Note(f"{counted(test.count, 'deal')}, each played twice, {rules}.")]
+    if outcome.elo_says_something:
+        summary.insert(
+            0, Note(f"In whole games {a} would win {_share(outcome.chance)}, if these deals are typical.")
+        )
+    summary += [Note(_effort(row)) for name in (a, b) for row in standings.rows if row.name == name]
     escape = markdown_text if style == "markdown" else printable
-    return with_notes(f"{escape(_verdict(a, b, test))}\n\n{table}", [*summary, *notes], style)
+    return with_notes(f"{escape(outcome.verdict())}\n\n{table}", [*summary, *notes], style)
 
 
 def estimate_so_far(test: MatchTest) -> str:
@@ -48,21 +89,13 @@ def estimate_so_far(test: MatchTest) -> str:
     return f"{value} levels a deal ({interval}), {test.points.value:+z.1f} points" if test.count else ""
 
 
-def _verdict(a: str, b: str, test: MatchTest) -> str:
-    if test.verdict in ("better", "worse"):
-        return f"Verdict: {a} is {test.verdict} than {b}."
-    if test.verdict == "equal":
-        return f"Verdict: {a} and {b} are equal, to within {test.margin:g} levels a deal."
-    return f"Verdict: undecided after {counted(test.count, 'deal')}; more deals can settle it."
+def _effort(row: Row) -> str:
+    cpu = "" if row.cpu_ms_per_move is None else f" and {row.cpu_ms_per_move:.2f} of CPU"
+    return f"{row.name}: {row.ms_per_move:.2f} ms a move by the clock{cpu}, {counted(row.faults, 'fault')}."
 
 
 def _share(chance: float) -> str:
-    """Near certainty, the Elo gap rests on the rarest results and says little."""
-    if chance > 0.99:
-        return "over 99% (+800 Elo or more)"
-    if chance < 0.01:
-        return "under 1% (-800 Elo or less)"
-    return f"about {chance:.0%} ({round(elo_gap(chance), -1):+z.0f} Elo)"
+    return "over 99%" if chance > 0.99 else "under 1%" if chance < 0.01 else f"about {chance:.0%}"
 
 
 def _fields(unit: str, estimate: Estimate, digits: int) -> dict[str, float]:

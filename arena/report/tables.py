@@ -4,13 +4,18 @@ import csv
 import io
 import re
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from rich.cells import cell_len
 from tabulate import tabulate
 
 from arena.text import printable
 
+WIDTH = 80
+
+_GAP = "  "
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|:(?=//)")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
@@ -32,6 +37,8 @@ class Note(NamedTuple):
 
     text: str
     verbatim: Sequence[str] = ()
+    # Not for one that quotes a path or a bot's words, which a reader may want to search for or paste.
+    wraps: bool = False
 
 
 def text_table(
@@ -49,6 +56,29 @@ def text_table(
     )
 
 
+def narrow_table(headers: Sequence[str], rows: Iterable[Sequence[str]], names: int) -> str:
+    """Within `WIDTH`. A name that is too long for the column `names` has the line to itself."""
+    cells = [list(headers), *([printable(cell) for cell in row] for row in rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    room = WIDTH - (sum(widths) - widths[names]) - len(_GAP) * (len(widths) - 1)
+    widths[names] = max(min(widths[names], room), len(headers[names]))
+    cells.insert(1, ["-" * width for width in widths])
+
+    def line(row: Sequence[str]) -> str:
+        spaces = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=False)]
+        return _GAP.join(
+            cell + spaces[at] if at == names else spaces[at] + cell for at, cell in enumerate(row)
+        )
+
+    lines = []
+    for row in cells:
+        if cell_len(row[names]) > widths[names]:
+            lines.append(line(row[: names + 1]))
+            row = [""] * (names + 1) + row[names + 1 :]
+        lines.append(line(row))
+    return "\n".join(lines)
+
+
 def csv_table(headers: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([map(_csv_cell, row) for row in (headers, *rows)])
@@ -58,7 +88,10 @@ def csv_table(headers: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
 def with_notes(result: str, notes: Sequence[Note], style: str) -> Output:
     if style == "markdown":
         return Output("\n\n".join([result, *map(_markdown_note, notes)]))
-    lines = [line for note in notes for line in (note.text, *(f"    {line}" for line in note.verbatim))]
+    lines = []
+    for note in notes:
+        lines += textwrap.wrap(note.text, WIDTH, break_on_hyphens=False) if note.wraps else [note.text]
+        lines += [f"    {line}" for line in note.verbatim]
     text = "\n".join(map(printable, lines))
     return Output(f"{result}\n\n{text}".rstrip()) if style == "table" else Output(result, text)
 

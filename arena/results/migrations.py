@@ -7,12 +7,14 @@ from importlib import resources
 
 from arena.referee.figures import deal_results
 from arena.results.files import SCHEMA_VERSION, schema_version
-from arena.results.packing import unpack_record
+from arena.results.packing import decks_dealt, unpack_record
 from arena.results.rows import insert
+from arena.results.scores import store_deals
+from arena.results.settings import read_settings
 from arena.submissions.versions import Version
 
 _ONLY_WRITER_OF_FORMAT_1 = "0.1.0"
-_NEW_TABLES = ("deals", "passed_over", "tuning_steps")
+_NEW_TABLES = ("deals", "scores", "passed_over", "tuning_steps")
 _SMALL_TABLES = ("settings", "sittings", "bots", "excluded")
 _NEW_COLUMNS = {
     "sittings": (f"arena TEXT NOT NULL DEFAULT '{_ONLY_WRITER_OF_FORMAT_1}'", "arguments TEXT"),
@@ -53,7 +55,7 @@ def migrate(database: sqlite3.Connection) -> None:
 def overlay(database: sqlite3.Connection) -> bool:
     """Lay temporary tables over those of an old file, which SQLite then finds first. Returns whether it did.
 
-    The deals take a pass over every record, so that table stays empty until `fill_deals` is called.
+    The deals take a pass over every record, so their tables stay empty until `fill_deals` is called.
     """
     if schema_version(database) == SCHEMA_VERSION:
         return False
@@ -67,12 +69,12 @@ def overlay(database: sqlite3.Connection) -> bool:
 
 
 def fill_deals(database: sqlite3.Connection) -> None:
-    for game, record in database.execute("SELECT game, record FROM records"):
-        insert(
-            database,
-            "deals",
-            [{"game": game, **deal._asdict()} for deal in deal_results(unpack_record(record))],
-        )
+    with_luck = read_settings(database).has_luck
+    for game, packed, forfeiter in database.execute(
+        "SELECT game, record, forfeit_seat FROM records JOIN games USING (game)"
+    ):
+        record = unpack_record(packed)
+        store_deals(database, game, deal_results(record), decks_dealt(record), forfeiter, with_luck=with_luck)
 
 
 def _upgrade(database: sqlite3.Connection, place: str, tables: tuple[str, ...]) -> None:

@@ -6,10 +6,14 @@ Nine events in ten are plain plays and tricks. These are written short, as "2THT
 import json
 import zlib
 from dataclasses import dataclass
+from itertools import chain
 
 from arena.referee.record import DealResult, PlayedGame, Summary
 from arena.tractor.events import Event
 from arena.tractor.record import Record
+
+# The cards end to end, the rank and the starter: none in the first deal of a whole game.
+Deck = tuple[str, str, int | None]
 
 
 @dataclass
@@ -18,13 +22,23 @@ class PackedGame:
     record: bytes
     logs: dict[int, bytes]
     deals: list[DealResult]
+    decks: list[Deck]
 
 
 def pack(game: PlayedGame) -> PackedGame:
     fields = {**vars(game.record), "events": list(map(_shorten, game.record.events))}
     logs = {seat: zlib.compress(log) for seat, log in enumerate(game.logs) if log}
     record = zlib.compress(json.dumps(fields, separators=(",", ":")).encode())
-    return PackedGame(game.summary, record, logs, game.deals)
+    return PackedGame(game.summary, record, logs, game.deals, decks_dealt(game.record))
+
+
+def decks_dealt(record: Record) -> list[Deck]:
+    """One for each deal that was begun; of a deal that was dealt again, the last."""
+    last = {event["number"]: event for event in record.events if event["type"] == "deal"}
+    return [
+        ("".join(chain(*deal["hands"], deal["talon"])), deal["rank"], deal["starter"])
+        for deal in last.values()
+    ]
 
 
 def unpack_record(packed: bytes) -> Record:

@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import tempfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -17,7 +17,7 @@ from arena.referee.record import DealResult, Forfeit, SeatFigures, Summary
 from arena.results.files import check_schema, clear_errors, newest_file, not_a_results_file
 from arena.results.migrations import fill_deals, overlay
 from arena.results.packing import unpack_record
-from arena.results.settings import Settings
+from arena.results.settings import read_settings
 from arena.submissions.errors import Excluded
 from arena.submissions.examples import known_name
 from arena.submissions.hand_in import PassedOver
@@ -77,8 +77,7 @@ class Results:
         self._lacks_deals = lacks_deals
         self.database = database
         self.path = path
-        rows = database.execute("SELECT key, value FROM settings")
-        self.settings = Settings.from_dict({key: json.loads(value) for key, value in rows})
+        self.settings = read_settings(database)
 
     def bots(self) -> dict[int, Bot]:
         rows = self.database.execute(f"SELECT {', '.join(Bot._fields)} FROM bots")
@@ -118,10 +117,19 @@ class Results:
             """).fetchone()
         return Progress(began, ended, [arena for (arena,) in arenas], int(unplayed))
 
-    def deals(self, game: int) -> list[DealResult]:
+    def last_arguments(self) -> dict[str, Any]:
+        """What the latest sitting was asked to play. Format 1 did not say."""
+        row = self.database.execute("SELECT arguments FROM sittings ORDER BY id DESC").fetchone()
+        return dict(json.loads(row[0])) if row and row[0] else {}
+
+    def work_out_deals(self) -> None:
+        """Before their tables are read: format 1 has none, so its records must be gone through."""
         if self._lacks_deals:
             fill_deals(self.database)
             self._lacks_deals = False
+
+    def deals(self, game: int) -> list[DealResult]:
+        self.work_out_deals()
         query = f"SELECT {', '.join(DealResult._fields)} FROM deals WHERE game = ? ORDER BY number"
         return list(map(DealResult._make, self.database.execute(query, (game,))))
 
@@ -198,7 +206,7 @@ def _summary(seats: list[sqlite3.Row]) -> Summary:
     )
 
 
-def sql_ids(bots: Sequence[Bot]) -> str:
+def sql_ids(bots: Iterable[Bot]) -> str:
     return f"({', '.join(f'{bot.id:d}' for bot in bots)})"
 
 

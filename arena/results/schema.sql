@@ -113,9 +113,21 @@ CREATE TABLE deals (
     suit TEXT,
     points INTEGER NOT NULL,  -- the attackers' total
     worth INTEGER NOT NULL,  -- for team 0
-    luck REAL,  -- reserved for what the cards alone were worth
+    luck REAL NOT NULL,  -- the points that the cards alone were worth to the declarers; 0 if not needed
     PRIMARY KEY (game, number)
 ) WITHOUT ROWID;
+
+-- A game's deals added up for the ratings, with one that was forfeited. Margins are points, less luck.
+CREATE TABLE scores (
+    game INTEGER PRIMARY KEY,
+    deals INTEGER NOT NULL,
+    margin_before_roles REAL NOT NULL,  -- for team 0, in the first deal of a whole game
+    declared0 INTEGER NOT NULL,  -- the other deals that team 0 declared
+    margin0 REAL NOT NULL,  -- its margin in those
+    declared1 INTEGER NOT NULL,
+    margin1 REAL NOT NULL,
+    squares REAL NOT NULL  -- of the margins of both teams' deals, with their luck left in
+);
 
 CREATE TABLE records (
     game INTEGER PRIMARY KEY REFERENCES games,

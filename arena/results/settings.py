@@ -1,5 +1,7 @@
 """What is fixed for the life of a results file."""
 
+import json
+import sqlite3
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,8 +18,13 @@ _FLAGS = {
     "sandbox": "--sandbox",
     "memory": "--memory",
     "partners": "--partners",
+    "cards": "--cards",
 }
-_COMMANDS = {"game": "arena tournament", "deal": "arena match"}
+_COMMANDS = {
+    ("game", False): "arena tournament",
+    ("deal", False): "arena tournament --deals",
+    ("deal", True): "arena match",
+}
 
 
 @dataclass(frozen=True)
@@ -27,9 +34,24 @@ class Settings:
     sandbox: bool = False
     memory: int | None = None
     partners: str = "same"
+    cards: str = "paired"
+    is_match: bool = False
     # Whether the arena chose the seed, which format 1 did not say; and the format that the file was begun in.
     secret_seed: bool = False
     begun_in: int = SCHEMA_VERSION
+
+    @property
+    def whole_games(self) -> bool:
+        return self.conditions.format == "game"
+
+    @property
+    def has_luck(self) -> bool:
+        """In a single deal that both sides play, the luck of the cards cancels by itself."""
+        return self.whole_games or self.cards == "fresh"
+
+    @property
+    def default_by(self) -> str:
+        return "games" if self.begun_in == 1 else "deals"
 
     def as_dict(self) -> dict[str, Any]:
         conditions, clock = self.conditions, self.conditions.clock
@@ -44,6 +66,8 @@ class Settings:
             "sandbox": self.sandbox,
             "memory": self.memory,
             "partners": self.partners,
+            "cards": self.cards,
+            "is_match": self.is_match,
             "secret_seed": self.secret_seed,
             "begun_in": self.begun_in,
         }
@@ -52,14 +76,16 @@ class Settings:
     def from_dict(cls, fields: dict[str, Any]) -> "Settings":
         clock = Clock(fields["move_time"], fields["bank"], fields["start_time"])
         conditions = Conditions(fields["format"], Rules.from_dict(fields["rules"]), clock, fields["strikes"])
-        plain = ("seed", "sandbox", "memory", "partners", "secret_seed", "begun_in")
-        return cls(conditions, **{key: fields[key] for key in plain if key in fields})
+        plain = ("seed", "sandbox", "memory", "partners", "cards", "secret_seed", "begun_in")
+        is_match = fields.get("is_match", conditions.format == "deal")
+        return cls(conditions, is_match=is_match, **{key: fields[key] for key in plain if key in fields})
 
     def differences(self, wanted: "Settings") -> list[str]:
         """How these, of a stored run, differ from the wanted ones. The seed is never spelled out."""
         old, new = self.as_dict(), wanted.as_dict()
-        if old["format"] != new["format"]:
-            return [f"`{_COMMANDS[old['format']]}`, not `{_COMMANDS[new['format']]}`"]
+        was, now = (_COMMANDS[each["format"], each["is_match"]] for each in (old, new))
+        if was != now:
+            return [f"`{was}`, not `{now}`"]
         found = [
             f"{flag} {_spell(old[key])}, not {_spell(new[key])}"
             for key, flag in _FLAGS.items()
@@ -71,6 +97,11 @@ class Settings:
         if self.seed != wanted.seed:
             found.append("another --seed")
         return found
+
+
+def read_settings(database: sqlite3.Connection) -> Settings:
+    rows = database.execute("SELECT key, value FROM settings")
+    return Settings.from_dict({key: json.loads(value) for key, value in rows})
 
 
 def _spell(value: object) -> str:

@@ -1,43 +1,35 @@
-"""The leaderboard as numbers, from the summaries of games; no record is read."""
+"""The leaderboard as numbers."""
 
-import operator
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from arena.errors import ArenaError
-from arena.ratings.means import Estimate, ratio_interval
-from arena.ratings.ranking import Rating, Tally, rate
-from arena.results.reader import Bot, Results, sql_ids
+from arena.ratings.by_deals import Contradiction, contradictions, rate_by_deals
+from arena.ratings.ledger import Score, crosstable_of, levels_of, scores_of
+from arena.ratings.means import Estimate
+from arena.ratings.played import Played
+from arena.ratings.ranking import Rating, RatingTable, rate
+from arena.ratings.ranks import places_in
+from arena.results.reader import Bot, Results
 from arena.results.settings import Settings
+from arena.results.totals import Effort, FirstFault, read_efforts, read_first_faults, read_played
 from arena.submissions.errors import Excluded
 from arena.submissions.examples import known_name
 from arena.text import shorten
 
 
 @dataclass
-class Score:
-    wins: int = 0
-    losses: int = 0
-    draws: int = 0
-
-    @property
-    def games(self) -> int:
-        return self.wins + self.losses + self.draws
-
-    def add(self, wins: int, losses: int, draws: int) -> None:
-        self.wins += wins
-        self.losses += losses
-        self.draws += draws
-
-
-@dataclass
 class Row:
-    """`bound` is "lower" or "upper" after a clean sweep. `better_than_next` is None in the last row."""
+    """`rank_low` and `rank_high` are the best and the worst rank that it may truly have.
+
+    `bound` is "lower" or "upper" where only wins are rated, after a clean sweep. `better_than_next` is None
+    in the last row, and `cpu_ms_per_move` where that was not measured.
+    """
 
     rank: int
+    rank_low: int
+    rank_high: int
     name: str
     bot: Bot
     rating: Rating
@@ -47,14 +39,7 @@ class Row:
     levels_per_deal: Estimate
     faults: int
     ms_per_move: float
-
-
-class FirstFault(NamedTuple):
-    bot: Bot
-    game: int
-    seat: int
-    kind: str
-    detail: str
+    cpu_ms_per_move: float | None
 
 
 @dataclass
@@ -63,146 +48,93 @@ class Standings:
 
     path: Path
     settings: Settings
+    by: str
     games: int
+    pairs: int
     deals: int
     decisions: int
+    table: RatingTable
     rows: list[Row]
     crosstable: dict[tuple[str, str], Score]
-    groups: list[list[str]]
+    forfeiters: list[str]
+    contradictions: list[Contradiction]
     excluded: list[Excluded]
     first_faults: list[FirstFault]
 
 
-class PairTotals(NamedTuple):
-    """So many pairs with the same seats and the same score. All is from the side of seats 0 and 2."""
-
-    first: tuple[int, ...]
-    second: tuple[int, ...]
-    games: int
-    wins: int
-    draws: int
-    pairs: int
-    decisions: int
-    # Over these pairs, with x a pair's worth and n its deals: the sums of x, n, x², xn and n².
-    sums: tuple[int, ...]
-
-
-def pair_totals(results: Results, unrated: Sequence[Bot]) -> list[PairTotals]:
-    ids = sql_ids(unrated)
-    rows = results.database.execute(f"""
-        SELECT seat0, seat2, seat1, seat3, games, wins, draws, count(*), sum(decisions),
-               sum(x), sum(n), sum(x * x), sum(x * n), sum(n * n)
-        FROM (
-            SELECT pair, count(*) AS games, sum(winner IS 1 - game % 2) AS wins, sum(winner IS NULL) AS draws,
-                   sum(decisions) AS decisions, sum((game % 2 * 2 - 1) * worth) AS x, sum(deals) AS n
-            FROM games GROUP BY pair
-        ) JOIN pairs USING (pair)
-        WHERE seat0 NOT IN {ids} AND seat1 NOT IN {ids} AND seat2 NOT IN {ids} AND seat3 NOT IN {ids}
-        GROUP BY seat0, seat2, seat1, seat3, games, wins, draws""")
-    return [PairTotals(_team(*row[:2]), _team(*row[2:4]), *row[4:9], row[9:]) for row in rows]  # type: ignore[call-arg]
-
-
-def tallies(totals: Sequence[PairTotals], bots: dict[int, Bot]) -> list[Tally]:
-    def labels(team: tuple[int, ...]) -> tuple[str, ...]:
-        return tuple([bots[bot].label for bot in team])
-
-    return [
-        Tally(
-            labels(total.first), labels(total.second), total.games, total.wins + total.draws / 2, total.pairs
-        )
-        for total in totals
-    ]
-
-
-def read_standings(results: Results, *, anchor: str | None = None, without: Sequence[str] = ()) -> Standings:
-    bots = results.bots()
+def read_standings(
+    results: Results, *, by: str | None = None, anchor: str | None = None, without: Sequence[str] = ()
+) -> Standings:
+    settings, bots = results.settings, results.bots()
+    by = by or settings.default_by
     reasons = {bot: f"benched: {bot.benched_for}" for bot in bots.values() if bot.benched_for}
     reasons |= {bot: "disqualified with --without" for name in without for bot in results.bots_called(name)}
-    totals = pair_totals(results, list(reasons))
-    ledger = _Ledger(totals)
-    rated = {
-        bot.label: bot.id
-        for bot in bots.values()
-        if bot not in reasons and (bot.active or bot.id in ledger.scores)
-    }
-    anchor = anchor and known_name(anchor, rated)
-    if anchor is not None and anchor not in rated:
+    efforts = read_efforts(results, reasons)
+    rated = [bot for bot in bots.values() if bot not in reasons and (bot.active or bot.id in efforts)]
+    names = [bot.label for bot in rated]
+    anchor = anchor and known_name(anchor, names)
+    if anchor is not None and anchor not in names:
         raise ArenaError(
-            f"--anchor {anchor!r} is not in the table; choose from {shorten(', '.join(rated), 300)}"
+            f"--anchor {anchor!r} is not in the table; choose from {shorten(', '.join(names), 300)}"
         )
-    table = rate(list(rated), tallies(totals, bots), anchor=anchor)
-    effort = _effort(results, list(reasons))
-    # A bot without games has the middle rating for want of any other, and has earned no place by it.
-    names = sorted(table.ratings, key=lambda name: rated[name] not in ledger.scores)
-    rows = []
-    for rank, name in enumerate(names, 1):
-        moves, seconds, faults = effort.get(rated[name], (0, 0.0, 0))
-        rows.append(
-            Row(
-                rank=rank,
-                name=name,
-                bot=bots[rated[name]],
-                rating=table.ratings[name],
-                bound=table.bounds.get(name),
-                better_than_next=table.chance_better(name, names[rank]) if rank < len(names) else None,
-                score=ledger.scores.get(rated[name], Score()),
-                levels_per_deal=ratio_interval(*ledger.worth[rated[name]]),
-                faults=faults,
-                ms_per_move=1000 * seconds / max(moves, 1),
-            )
-        )
+    played = read_played(results, rated, with_scores=by == "deals")
+    table = rate_played(names, played, settings, by, anchor)
     return Standings(
         path=results.path,
-        settings=results.settings,
-        games=sum(total.games * total.pairs for total in totals),
-        deals=sum(total.sums[1] for total in totals),
-        decisions=sum(total.decisions for total in totals),
-        rows=rows,
-        crosstable={(bots[a].label, bots[b].label): score for (a, b), score in ledger.crosstable.items()},
-        groups=table.groups,
+        settings=settings,
+        by=by,
+        games=len(played),
+        pairs=len(played.first_of_pair),
+        deals=int(played.deals.sum()),
+        decisions=int(played.decisions.sum()),
+        table=table,
+        rows=rows_of(rated, played, table, efforts, whole_games=settings.whole_games),
+        crosstable=crosstable_of(names, played),
+        forfeiters=[
+            names[bot] for bot in sorted(set(played.bots[played.forfeits].tolist())) if settings.whole_games
+        ],
+        contradictions=contradictions(table, played) if by == "deals" and settings.whole_games else [],
         excluded=results.excluded() + [Excluded(bot.label, reason) for bot, reason in reasons.items()],
-        first_faults=_first_faults(results, bots),
+        first_faults=read_first_faults(results),
     )
 
 
-class _Ledger:
-    """The totals of pairs, credited to each bot that played in them."""
-
-    def __init__(self, totals: Sequence[PairTotals]) -> None:
-        self.scores: dict[int, Score] = defaultdict(Score)
-        self.crosstable: dict[tuple[int, int], Score] = defaultdict(Score)
-        self.worth: dict[int, list[int]] = defaultdict(lambda: [0] * 6)
-        for total in totals:
-            wins, draws = total.wins * total.pairs, total.draws * total.pairs
-            losses = total.games * total.pairs - wins - draws
-            x, n, xx, xn, nn = total.sums
-            self._credit(total.first, total.second, (wins, losses, draws), (total.pairs, x, n, xx, xn, nn))
-            self._credit(total.second, total.first, (losses, wins, draws), (total.pairs, -x, n, xx, -xn, nn))
-
-    def _credit(
-        self, team: Sequence[int], opponents: Sequence[int], score: tuple[int, int, int], sums: Sequence[int]
-    ) -> None:
-        for bot in team:
-            self.scores[bot].add(*score)
-            self.worth[bot] = list(map(operator.add, self.worth[bot], sums))
-            for opponent in opponents:
-                self.crosstable[bot, opponent].add(*score)
+def rate_played(
+    names: Sequence[str], played: Played, settings: Settings, by: str, anchor: str | None = None
+) -> RatingTable:
+    if by == "games":
+        return rate(names, played.tallies(names), anchor=anchor)
+    return rate_by_deals(
+        names, played, settings.conditions.rules, whole_games=settings.whole_games, anchor=anchor
+    )
 
 
-def _team(first: int, partner: int) -> tuple[int, ...]:
-    return (first,) if first == partner else (first, partner)
-
-
-def _effort(results: Results, unrated: Sequence[Bot]) -> dict[int, tuple[int, float, int]]:
-    """By bot: its moves, their seconds and its faults."""
-    rated = f"game NOT IN (SELECT game FROM seats WHERE bot IN {sql_ids(unrated)})" if unrated else "1"
-    query = f"SELECT bot, sum(moves), sum(seconds), sum(faults) FROM seats WHERE {rated} GROUP BY bot"
-    return {row[0]: row[1:] for row in results.database.execute(query)}
-
-
-def _first_faults(results: Results, bots: dict[int, Bot]) -> list[FirstFault]:
-    # Beside min(), SQLite takes the other columns from the row that has the minimum.
-    rows = results.database.execute("""
-        SELECT bot, min(4 * game + seat), game, seat, first_fault_kind, first_fault_detail
-        FROM seats JOIN listed_games USING (game) WHERE faults > 0 GROUP BY bot ORDER BY 2""")
-    return [FirstFault(bots[row[0]], *row[2:]) for row in rows]
+def rows_of(
+    bots: Sequence[Bot],
+    played: Played,
+    table: RatingTable,
+    efforts: Mapping[int, Effort],
+    *,
+    whole_games: bool,
+) -> list[Row]:
+    """Best first. `played` numbers the bots by their place in `bots`."""
+    number = {bot.label: at for at, bot in enumerate(bots)}
+    scores, levels = scores_of(played, len(bots)), levels_of(played, len(bots), whole_games=whole_games)
+    rows = []
+    for place in places_in(table, {name for name, at in number.items() if scores[at].games}):
+        at = number[place.name]
+        effort = efforts.get(bots[at].id, Effort())
+        rows.append(
+            Row(
+                **place._asdict(),
+                bot=bots[at],
+                rating=table.ratings[place.name],
+                bound=table.bounds.get(place.name),
+                score=scores[at],
+                levels_per_deal=levels[at],
+                faults=effort.faults,
+                ms_per_move=1000 * effort.seconds / max(effort.moves, 1),
+                cpu_ms_per_move=1000 * effort.cpu_seconds / effort.cpu_moves if effort.cpu_moves else None,
+            )
+        )
+    return rows

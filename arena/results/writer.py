@@ -22,6 +22,7 @@ from arena.results.migrations import migrate, schema_statements
 from arena.results.packing import PackedGame
 from arena.results.reader import Results
 from arena.results.rows import insert, update
+from arena.results.scores import store_deals
 from arena.results.settings import Settings
 
 _PAGE_OF_PAIRS = 500
@@ -110,7 +111,9 @@ class Writer(Results):
         with self.transaction() as database:
             insert(database, "games", [row])
             insert(database, "seats", seats)
-            insert(database, "deals", [{"game": number, **deal._asdict()} for deal in game.deals])
+            store_deals(
+                database, number, game.deals, game.decks, forfeit_seat, with_luck=self.settings.has_luck
+            )
             insert(database, "records", [{"game": number, "record": game.record}])
             insert(
                 database,

@@ -57,8 +57,8 @@ async def _play(
     job: Job, launches: Mapping[str, Launch], conditions: Conditions, pool: Pool, frames: Frames
 ) -> None:
     for seating in job.games:
-        game = Game(job.seed, rules=conditions.rules, format=conditions.format)
-        players = [BotPlayer(pool, launches[name], job.seed) for name in seating.names]
+        game = Game(seating.seed, rules=conditions.rules, format=conditions.format)
+        players = [BotPlayer(pool, launches[name], seating.seed) for name in seating.names]
         await frames.send(pack(await play_game(game, players, seating.bot_seeds, conditions)))
 
 

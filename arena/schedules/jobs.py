@@ -8,18 +8,18 @@ from arena.results.packing import PackedGame
 
 
 class Seating(NamedTuple):
-    """One game: the bots' names by seat, and the seeds for their own random choices."""
+    """One game: the seed of its cards, the bots' names by seat, and the seeds for their own choices."""
 
     game: int
+    seed: str
     names: tuple[str, ...]
     bot_seeds: list[int]
 
 
 @dataclass(frozen=True)
 class Job:
-    """Games of one pair, all on the cards of this seed."""
+    """Games of one pair."""
 
-    seed: str
     games: tuple[Seating, ...]
 
     @property

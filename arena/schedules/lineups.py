@@ -84,12 +84,13 @@ def job_for(pair: Pair, games: Iterable[int], bots: Mapping[int, Bot], settings:
     shuffled = [bots[bot].shuffle_name for bot in pair.seats]
     # The same two mixed teams can come from four pairings, which count their meetings apart.
     run_seed = settings.seed if settings.partners == "same" else "\0".join([settings.seed, *shuffled[:2]])
-    seed = pair_seed(run_seed, shuffled, pair.meeting)
 
     def seating(game: int) -> Seating:
         seats = [bots[bot] for bot in pair.seats_in(game)]
-        return Seating(
-            game, tuple(bot.name for bot in seats), bot_seeds(seed, [bot.shuffle_name for bot in seats])
-        )
+        # By seat, so that the two games differ; and by version, as those may share a name in the shuffle.
+        fresh = [f"{bot.shuffle_name}@{bot.version}" for bot in seats] if settings.cards == "fresh" else []
+        seed = pair_seed("\0".join([run_seed, *fresh]), shuffled, pair.meeting)
+        own_seeds = bot_seeds(seed, [bot.shuffle_name for bot in seats])
+        return Seating(game, seed, tuple(bot.name for bot in seats), own_seeds)
 
-    return Job(seed, tuple(map(seating, games)))
+    return Job(tuple(map(seating, games)))

@@ -1,11 +1,9 @@
 """The schedule of a match: single deals, each played twice, until the test gives its verdict."""
 
-from collections.abc import Mapping
 from functools import partial
 
-from arena.ratings.sequential import MAX_WORTH, MatchTest
-from arena.referee.record import Summary
-from arena.results.game_chance import DealResults
+from arena.ratings.sequential import MatchTest
+from arena.results.matches import judge_pair, judge_stored
 from arena.results.packing import PackedGame
 from arena.results.writer import Pair, Writer
 from arena.schedules.jobs import Job, OnGame
@@ -18,16 +16,13 @@ _MOST_PAIRS_AHEAD = 2000
 class Match:
     """Pairs are stored and judged in schedule order, so that --jobs changes neither verdict nor file."""
 
-    def __init__(self, writer: Writer, ids: Mapping[str, int], a: str, b: str, test: MatchTest) -> None:
+    def __init__(self, writer: Writer, a: int, b: int, test: MatchTest) -> None:
         self.test = test
-        self.deal_results = DealResults()
         self._writer = writer
-        self._a, self._b = ids[a], ids[b]
+        self._a, self._b = a, b
         self._bots = writer.bots()
         self._ended: dict[int, list[PackedGame]] = {}
-        for pair in writer.pairs():
-            if set(pair.seats) == {self._a, self._b} and not self.decided:
-                self._judge(pair, [game.summary for game in writer.games_of_pair(pair.number)])
+        judge_stored(test, writer, self._bots[a], self._bots[b])
         self._ordered = test.count
         self._first_number = writer.next_pair_number() - test.count
 
@@ -53,20 +48,4 @@ class Match:
                 self._writer.plan([(due.seats, due.meeting)])
                 for due_number, due_game in zip(due.games, games, strict=True):
                     self._writer.store(due, due_number, due_game)
-            self._judge(due, [due_game.summary for due_game in games])
-
-    def _judge(self, pair: Pair, games: list[Summary]) -> None:
-        levels = points = 0.0
-        for number, game in zip(pair.games, games, strict=True):
-            team = pair.seats_in(number).index(self._a)
-            self.deal_results.add(game, team)
-            levels += _worth(game, team) / 2
-            for seat, figures in enumerate(game.seats):
-                points += figures.attack_points / (2 if seat % 2 == team else -2)
-        self.test.add(levels, None if any(game.forfeit for game in games) else points)
-
-
-def _worth(deal: Summary, team: int) -> float:
-    if deal.forfeit:
-        return MAX_WORTH if deal.winner == team else -MAX_WORTH
-    return max(-MAX_WORTH, min(-deal.worth if team else deal.worth, MAX_WORTH))
+            judge_pair(self.test, [(due_game.summary, team) for team, due_game in enumerate(games)])

@@ -1,13 +1,18 @@
 """The schedule of a tournament. It lives in the results file, so a game's number never changes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from arena.errors import ArenaError
-from arena.ratings.adaptive import next_round
+from arena.ratings.adaptive import Outlook, next_round, outlook_by_wins, outlook_from
+from arena.ratings.deciding import Decision, decide
+from arena.ratings.played import Played
+from arena.ratings.ranking import RatingTable
+from arena.ratings.sequential import DEFAULT_MARGIN
 from arena.results.packing import PackedGame
-from arena.results.standings import PairTotals, pair_totals, tallies
+from arena.results.standings import read_standings
+from arena.results.totals import read_played
 from arena.results.writer import Pair, Writer
 from arena.schedules.bench import Bench
 from arena.schedules.jobs import Job, OnGame
@@ -15,16 +20,26 @@ from arena.schedules.lineups import Lineups, Pairing, job_for, round_robin, unor
 from arena.submissions.examples import known_name
 from arena.text import shorten
 from arena.tractor.seeds import derive_number
+from arena.tractor.worth import ELO_A_LEVEL
+
+# Its schedule is laid out before the first game, and its table is made in memory.
+MOST_GAMES = 2_000_000
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`meetings` is the pairs for each pairing. An adaptive plan spends `budget` pairs, or as many."""
+    """`meetings` is the pairs for each pairing. An adaptive plan spends `budget` pairs, or as many.
+
+    One that is to `decide` so many places stops once they are settled, or within `margin` levels a deal.
+    """
 
     meetings: int
     gauntlet: str | None = None
     adaptive: bool = False
     budget: int | None = None
+    by: str | None = None
+    decide: int | None = None
+    margin: float = DEFAULT_MARGIN
 
 
 class Tournament:
@@ -48,10 +63,15 @@ class Tournament:
             )
         pairings = self._pairings()
         self._wanted_pairings = {unordered(*pairing) for pairing in pairings}
-        self._budget = plan.budget or plan.meetings * len(pairings)
+        self._budget = plan.budget or min(plan.meetings * len(pairings), MOST_GAMES // 2)
         if writer.settings.partners == "mixed":
             self._replace_absent_partners()
         if not plan.adaptive:
+            if (games := 2 * plan.meetings * len(pairings)) > MOST_GAMES:
+                raise ArenaError(
+                    f"that is {games:,} games, {games - MOST_GAMES:,} more than the {MOST_GAMES:,} "
+                    "that a run may have: ask for fewer, or use --schedule adaptive --budget N"
+                )
             writer.plan(self._lineups.up_to(plan.meetings, pairings))
         self.played = self.total = 0
         for pair in filter(self._is_wanted, writer.pairs()):
@@ -130,20 +150,38 @@ class Tournament:
     def _playing(self) -> list[int]:
         return [bot for bot in self._names if not self._bench.holds_any([bot])]
 
-    def _count_against_budget(self) -> list[PairTotals]:
+    def _count_against_budget(self) -> Played:
         """Games that no longer count, of a benched bot or an old version, go back into the budget."""
-        playing = self._playing()
-        totals = pair_totals(self._writer, [bot for bot in self._bots.values() if bot.id not in playing])
-        self.played = sum(total.games * total.pairs for total in totals)
-        self._pairs_left = self._budget - sum(total.pairs for total in totals)
-        return totals
+        played = read_played(self._writer, [self._bots[bot] for bot in self._playing()], with_scores=False)
+        self.played = len(played)
+        self._pairs_left = self._budget - len(played.first_of_pair)
+        return played
 
     def _plan_a_round(self) -> None:
-        playing, totals = self._playing(), self._count_against_budget()
+        playing, played = self._playing(), self._count_against_budget()
         if self._pairs_left <= 0 or len(playing) < self._fewest_bots:
             return
-        seed = derive_number(2**63, self._writer.settings.seed, "round", self._writer.next_pair_number())
         names = [self._names[bot] for bot in playing]
-        chosen = next_round(names, tallies(totals, self._bots), self._pairs_left, seed)
-        lineups = (self._lineups.next_for((self._ids[a], self._ids[b]), playing) for a, b in chosen)
-        self._writer.plan(lineups, adaptive=True)
+        if outlook := self._outlook(names, played):
+            seed = derive_number(2**63, self._writer.settings.seed, "round", self._writer.next_pair_number())
+            chosen = next_round(names, outlook, self._pairs_left, seed)
+            lineups = (self._lineups.next_for((self._ids[a], self._ids[b]), playing) for a, b in chosen)
+            self._writer.plan(lineups, adaptive=True)
+
+    def _outlook(self, names: Sequence[str], played: Played) -> Outlook | None:
+        """None once the places that were asked for are settled."""
+        by, pairs = self._plan.by or self._writer.settings.default_by, len(played.first_of_pair)
+        if by == "games" and not self._plan.decide:
+            return outlook_by_wins(names, played.tallies(names))
+        table = read_standings(self._writer, by=by).table
+        decision = self.decision(table)
+        if decision and not decision.open:
+            return None
+        return outlook_from(table, names, pairs, decision.wanted if decision else None)
+
+    def decision(self, table: RatingTable) -> Decision | None:
+        """Among the bots that play, if the plan is to decide."""
+        if not self._plan.decide:
+            return None
+        playing = {self._names[bot] for bot in self._playing()}
+        return decide(table, playing, self._plan.decide, self._plan.margin * ELO_A_LEVEL)

@@ -27,7 +27,7 @@ def test_a_real_tournament_with_hostile_bots(visit):
     page = Path("report.html")
 
     tab = visit(page)
-    assert [(row[1], row[7]) for row in rows_of(tab)] == [
+    assert [(row[2], row[7]) for row in rows_of(tab)] == [
         (bot["name"], f"{bot['wins']}–{bot['losses']}") for bot in printed["bots"]
     ]
     tab.get_by_role("link", name=HOSTILE_NAME).click()
@@ -54,10 +54,10 @@ def test_the_keyboard_sorts_and_goes_from_the_crosstable_to_its_games(visit):
     store_run({"b": wild, "a10": cheapest, "a9": wild}, [("b", "a10"), ("b", "a9"), ("a9", "a10")] * 2)
     page = write_page()
     tab = visit(page)
-    ranked = [row[1] for row in rows_of(tab)]
+    ranked = [row[2] for row in rows_of(tab)]
     for key in ("Tab", "Tab", "Enter"):
         tab.keyboard.press(key)
-    assert [row[1] for row in rows_of(tab)] == ["a9", "a10", "b"]
+    assert [row[2] for row in rows_of(tab)] == ["a9", "a10", "b"]
     tab.keyboard.press("Enter")
     tab.reload()
     expect(tab.locator("td.column-name")).to_have_text(["b", "a10", "a9"])
@@ -141,7 +141,7 @@ def test_mixed_partners_old_versions_benched_bots_and_missing_replays(visit):
     page = write_page(replays=["1"])
 
     tab = visit(page)
-    assert sorted(row[1] for row in rows_of(tab)) == ["a@1f2e3d", "b", "c", "d"]
+    assert sorted(row[2] for row in rows_of(tab)) == ["a@1f2e3d", "b", "c", "d"]
     expect(tab.locator(".footnotes")).to_contain_text("replays of 2 of the 4 games")
     expect(visit(page, "game?number=1").locator("h1")).to_have_text("Game 1: a@1f2e3d + c v b + d")
     expect(visit(page, "game?number=3").locator("main")).to_contain_text(
@@ -151,3 +151,11 @@ def test_mixed_partners_old_versions_benched_bots_and_missing_replays(visit):
     tab.get_by_role("listitem").get_by_role("link", name="e", exact=True).click()
     expect(tab.locator(".notice")).to_have_text("benched: timed out")
     expect(tab.locator(".faults li")).to_have_count(2)
+
+
+def test_the_page_of_a_match_leads_with_its_verdict(visit):
+    match = ("match", "builtin:random", "builtin:greedy", "--seed", "gap")
+    verdict = arena(*match).stdout.splitlines()[0]
+    arena("report")
+    assert verdict == "Verdict: random is worse than greedy."
+    expect(visit(Path("report.html")).locator("h1")).to_have_text(verdict)

@@ -4,11 +4,15 @@ import numpy as np
 import pytest
 
 from arena.ratings import adaptive as planner
-from arena.ratings.adaptive import next_round
+from arena.ratings import ranking
 from arena.ratings.ranking import Tally, rate
 from benchmarks.ratings_leaderboard import accuracy, adaptive, field, round_robin
 
 PLENTY = 10**6
+
+
+def next_round(names, tallies, left, seed):
+    return planner.next_round(names, planner.outlook_by_wins(names, tallies), left, seed)
 
 
 @pytest.fixture
@@ -38,7 +42,7 @@ def test_float_noise_does_not_change_a_round(monkeypatch):
     names = [f"bot{number}" for number in range(16)]
     exact = [next_round(names, [], PLENTY, seed) for seed in range(20)]
     rng = np.random.default_rng(1)
-    monkeypatch.setattr(planner, "win_chances", lambda leads: rng.normal(0.5, 1e-7, leads.shape))
+    monkeypatch.setattr(ranking, "win_chances", lambda leads: rng.normal(0.5, 1e-7, leads.shape))
     assert [next_round(names, [], PLENTY, seed) for seed in range(20)] == exact
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from arena.ratings.chain import absorption_chance, elo_gap
+from arena.ratings.chain import absorption_chance
 
 
 @pytest.mark.parametrize("start", [1, 2, 170, 339])
@@ -25,8 +25,3 @@ def test_endless_play_is_a_draw():
 
 def test_states_0_and_1_are_not_the_ends():
     assert absorption_chance(0, {0: [(1, 1)], 1: [(0.25, True), (0.75, False)]}.get) == 0.25
-
-
-@pytest.mark.parametrize(("chance", "gap"), [(0.5, 0), (10 / 11, 400), (1, 1600), (0, -1600)])
-def test_elo_gap(chance, gap):
-    assert elo_gap(chance) == pytest.approx(gap)

@@ -31,15 +31,15 @@ def file(tmp_path_factory):
 
 
 def test_the_table_lines_up_and_names_stay_text(file):
-    text = arena("leaderboard", file, "--crosstable").stdout
+    text = arena("leaderboard", file, "--crosstable", "--by", "games").stdout
     table, crosstable, notes = text.split("\n\n")
     assert (
         len(set(map(wcswidth, table.splitlines()))) == len(set(map(wcswidth, crosstable.splitlines()))) == 1
     )
-    assert [re.split(r"\s{2,}", row.strip())[1] for row in table.splitlines()[2:]] == NAMES[::-1]
+    assert [re.split(r"\s{2,}", row.strip())[2] for row in table.splitlines()[2:]] == NAMES[::-1]
     assert crosstable.splitlines()[2].split()[-5:] == ["·", "4-0", "4-0", "4-0", "4-0"]
-    assert "≥" in table.splitlines()[2] and "≤" in table.splitlines()[-1] and "~" in table
-    assert "only a bound" in notes and notes.count("First fault of") == 4 and "\x1b" not in text
+    assert " over " in table.splitlines()[2] and " under " in table.splitlines()[-1]
+    assert "set no limit" in notes and notes.count("First fault of") == 4 and "\x1b" not in text
 
 
 def test_markdown_has_no_broken_row_and_no_markup(file):

@@ -1,14 +1,11 @@
 """`arena match`."""
 
+import re
 import statistics
 from pathlib import Path
 
 import pytest
 from support import arena, arena_json, export, needs, refusal, write_bot
-
-from arena.referee.record import Forfeit, SeatFigures, Summary
-from arena.results.game_chance import DealResults
-from arena.tractor import CLASSIC, Rules
 
 
 def test_a_clear_gap_is_found_early_at_the_same_deal_whatever_the_jobs():
@@ -58,7 +55,8 @@ def test_a_forfeit_is_the_worst_result():
     result = arena_json(
         "match", write_bot("quits.py", 'if kind == "play": sys.exit()'), "builtin:random", "--jobs", 1
     )
-    assert (result["verdict"], result["levels_per_deal"], result["game_win_chance"]) == ("worse", -4, 0)
+    assert (result["verdict"], result["levels_per_deal"]) == ("worse", -4)
+    assert result["game_win_chance"] < 0.001
 
 
 def test_a_bot_that_does_not_start_is_refused_with_the_reason():
@@ -66,24 +64,15 @@ def test_a_bot_that_does_not_start_is_refused_with_the_reason():
     assert "SyntaxError" in refusal("match", "broken.py", "builtin:random")
 
 
-def deal(starter, points, forfeit=None):
-    seats = [SeatFigures() for _ in range(4)]
-    seats[starter].deals_declared, seats[(starter + 1) % 4].attack_points = 1, points
-    return Summary(None, "deal", (2, 2), forfeit, 1, 0, seats, {})
-
-
-def chance(deals, rules=CLASSIC):
-    results = DealResults()
-    for each in deals:
-        results.add(each, team_of_a=0)
-    return results.chance_of_a(rules)
-
-
-def test_the_game_chance_is_exact_and_follows_the_rules():
-    # B never holds. A holds half its deals, by one level, and else B goes up 13 at once.
-    assert chance([deal(0, 40), deal(0, 600), deal(1, 80)]) == pytest.approx(0.5**13)
-    # Now B stops at the Ace, which it can never defend.
-    assert chance([deal(0, 40), deal(0, 600), deal(1, 80)], Rules(must_defend="A")) == pytest.approx(1)
-    # A needs 5 deals as declarers and 1 more if B starts, and forfeits one deal in three.
-    forfeited = deal(0, 0, Forfeit(0, "crash", ""))
-    assert chance([deal(0, 0), deal(1, 80), forfeited]) == pytest.approx(((2 / 3) ** 5 + (2 / 3) ** 6) / 2)
+def test_a_match_and_the_leaderboard_of_its_file_have_one_scale_and_one_count():
+    match = ("match", "builtin:greedy", "builtin:cautious", "--seed", "scale", "--out", "r.db")
+    assert "Elo" not in arena(*match, "--deals", 1).stdout
+    result, text = arena_json(*match, "--deals", 40), arena(*match, "--deals", 40).stdout
+    board = arena_json("leaderboard", "r.db", "--anchor", "cautious")
+    [greedy] = [bot for bot in board["bots"] if bot["name"] == "greedy"]
+    for field in ("elo", "elo_low", "elo_high"):
+        assert result[field] == pytest.approx(greedy[field] - 1500, abs=0.11)
+    assert result["levels_per_deal"] == greedy["levels_per_deal"]
+    assert re.search(rf"Elo +\+{result['elo']:.0f} +\S+ to ", text)
+    assert "40 deals, each played twice" in text
+    assert "40 deals, each played twice" in arena("leaderboard", "r.db").stdout

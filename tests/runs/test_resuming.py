@@ -203,7 +203,7 @@ def test_mixed_pairs_whose_partner_was_removed_get_another():
     run = (*RUN, "--games", 2, "--partners", "mixed", "--out", "r.db")
     arena(*run)
     with closing(sqlite3.connect("r.db")) as unplayed, unplayed:
-        for table in ("games", "seats", "deals", "records", "logs"):
+        for table in ("games", "seats", "deals", "scores", "records", "logs"):
             unplayed.execute(f"DELETE FROM {table}")
     Path("bots/e.py").unlink()
     assert arena_json(*run)["games"] == 12
@@ -211,7 +211,7 @@ def test_mixed_pairs_whose_partner_was_removed_get_another():
 
 def test_an_interrupt_is_heard_while_an_endless_schedule_is_laid_out():
     resigning_field("ab")
-    run = start_arena(*RUN, "--jobs", 2, "--games", 10**9, "--out", "r.db")
+    run = start_arena(*RUN, "--jobs", 2, "--games", 2 * 10**6, "--out", "r.db")
     wait_until(lambda: Path("r.db-wal").exists() and Path("r.db-wal").stat().st_size > 500_000)
     run.send_signal(signal.SIGINT)
     assert "To continue" in run.communicate(timeout=60)[1] and run.returncode == 130
@@ -221,7 +221,7 @@ def test_an_adaptive_budget_holds_on_a_file_where_a_longer_round_robin_was_stopp
     resigning_field("abc")
     arena(*RUN, "--games", 10, "--out", "r.db")
     with closing(sqlite3.connect("r.db")) as stopped, stopped:
-        for table in ("games", "seats", "deals", "records", "logs"):
+        for table in ("games", "seats", "deals", "scores", "records", "logs"):
             stopped.execute(f"DELETE FROM {table} WHERE game > 5")
     assert arena_json(*RUN, "--schedule", "adaptive", "--budget", 4, "--out", "r.db")["games"] == 5
     assert arena_json(*RUN, "--schedule", "adaptive", "--budget", 12, "--out", "r.db")["games"] == 12

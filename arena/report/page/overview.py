@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from arena.report.leaderboard import SEPARATED, describe_rules, mixed_warning
+from arena.report.match import Outcome
+from arena.report.notes import legend_texts, mixed_warning, totals
 from arena.report.page.publishing import Publisher
+from arena.results.matches import latest_match
 from arena.results.reader import Bot, Results, StoredGame
-from arena.results.standings import Row, Standings
+from arena.results.standings import Row, Standings, read_standings
 from arena.text import printable
 from arena.tractor import CLASSIC
 
@@ -26,14 +28,15 @@ def overview(
         "file": printable(publisher.file.name),
         "file_argument": printable(shlex.quote(str(publisher.file))),
         "settings": {key: value for key, value in results.settings.as_dict().items() if key != "seed"},
-        "rules": describe_rules(results.settings.conditions.rules),
         "classic": CLASSIC.as_dict(),
         "totals": {"games": standings.games, "deals": standings.deals, "decisions": standings.decisions},
         **_progress(results),
-        "separated": SEPARATED,
+        "summary": printable(totals(standings)),
+        "legend": list(map(printable, legend_texts(standings))),
+        "match": _match(results, standings),
         "bots": _bots(bots, games, standings, publisher),
         "crosstable": [[ids[a], ids[b], vars(score)] for (a, b), score in standings.crosstable.items()],
-        "groups": [[ids[name] for name in group] for group in standings.groups],
+        "groups": [[ids[name] for name in group] for group in standings.table.groups],
         "excluded": [
             {"name": publisher.text(bot.name), "reason": publisher.text(bot.reason)}
             for bot in standings.excluded
@@ -48,6 +51,16 @@ def overview(
 def _progress(results: Results) -> dict[str, Any]:
     began, ended, arenas, unplayed = results.progress()
     return {"began": began, "running": (ended or 0) > time.time(), "unplayed": unplayed, "arenas": arenas}
+
+
+def _match(results: Results, standings: Standings) -> dict[str, Any] | None:
+    if not results.settings.is_match or not (match := latest_match(results)):
+        return None
+    if standings.by != "deals" or not {match.a.label, match.b.label} <= standings.table.index.keys():
+        standings = read_standings(results, by="deals")
+    outcome = Outcome.of(match.a.label, match.b.label, match.test, standings)
+    title = printable(f"{outcome.a} less {outcome.b}")
+    return {"verdict": printable(outcome.verdict()), "title": title, "estimates": outcome.estimates()}
 
 
 def _program(bot: Bot, publisher: Publisher) -> dict[str, Any]:
@@ -96,12 +109,14 @@ def _row(row: Row) -> dict[str, Any]:
         "low": row.rating.low,
         "high": row.rating.high,
         "bound": row.bound,
-        "better_than_next": row.better_than_next,
+        "rank_low": row.rank_low,
+        "rank_high": row.rank_high,
         "games": row.score.games,
         **vars(row.score),
         "levels": row.levels_per_deal._asdict(),
         "faults": row.faults,
         "ms_per_move": row.ms_per_move,
+        "cpu_ms_per_move": row.cpu_ms_per_move,
     }
 
 

@@ -27,12 +27,13 @@ class Page(NamedTuple):
 def render_page(
     results: Results,
     *,
+    by: str | None = None,
     anchor: str | None = None,
     without: Sequence[str] = (),
     replays: Sequence[str] = (),
     with_seed: bool = False,
 ) -> Page:
-    standings = read_standings(results, anchor=anchor, without=without)
+    standings = read_standings(results, by=by, anchor=anchor, without=without)
     games = list(results.games())
     publisher = Publisher(results)
     choice = choose(replays, results, games, standings)

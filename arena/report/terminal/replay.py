@@ -8,7 +8,7 @@ from rich.text import Text
 from arena.errors import ArenaError
 from arena.report.faults import reproduce_command
 from arena.report.games import team_labels
-from arena.report.leaderboard import describe_rules
+from arena.report.notes import describe_rules
 from arena.report.terminal.cards import cards_text, hand_lines
 from arena.report.terminal.narrator import Narrator
 from arena.results.reader import StoredGame

@@ -1,13 +1,14 @@
 // The leaderboard, with each rating and its interval drawn on a common axis.
 import { address, remember } from "./address.js";
-import { botsById, ratedBots, run, singleDeals } from "./data.js";
+import { botsById, ratedBots, run } from "./data.js";
 import { el, fill } from "./dom.js";
-import { botLink, dataTable, heading, notice, panel, replaysText } from "./parts.js";
-import { counted, eloText, figure, intervalText, percent, shareWon, signed, wonLost } from "./words.js";
+import { botLink, dataTable, heading, notice, numberHeader, panel, replaysText } from "./parts.js";
+import { counted, eloText, figure, intervalText, shareWon, signed, wonLost } from "./words.js";
 
 // `value` sorts a column, and `down` says that the first click puts the greatest first.
 const COLUMNS = [
   { key: "rank", title: "#", value: (bot) => bot.row.rank, cell: (bot) => bot.row.rank, always: true },
+  { key: "range", title: "Could be", value: (bot) => bot.row.rank_low + bot.row.rank_high, cell: rangeCell },
   { key: "name", title: "Bot", value: (bot) => bot.name, cell: botLink, always: true },
   { key: "elo", title: "Elo", down: true, value: (bot) => bot.row.elo, cell: (bot) => eloText(bot.row) },
   { key: "plot" },
@@ -17,13 +18,6 @@ const COLUMNS = [
     down: true,
     value: (bot) => bot.row.low,
     cell: (bot) => intervalText(bot.row),
-  },
-  {
-    key: "next",
-    title: "Above next",
-    down: true,
-    value: (bot) => bot.row.better_than_next ?? 0,
-    cell: chanceCell,
   },
   {
     key: "games",
@@ -55,24 +49,36 @@ const COLUMNS = [
     value: (bot) => bot.row.ms_per_move,
     cell: (bot) => figure(bot.row.ms_per_move, 2),
   },
+  {
+    key: "cpu",
+    title: "CPU",
+    value: (bot) => bot.row.cpu_ms_per_move ?? 0,
+    cell: ({ row }) => (row.cpu_ms_per_move === null ? "–" : figure(row.cpu_ms_per_move, 2)),
+  },
 ];
 
 export function leaderboardView(state) {
-  const totals = [
-    counted(ratedBots.length, "bot"),
-    counted(run.totals.games, "game"),
-    counted(run.totals.deals, "deal"),
-  ];
-  const subtitle = [...totals, run.rules, ...(run.settings.partners === "mixed" ? ["mixed partners"] : [])];
   return {
-    title: "Leaderboard",
+    title: run.match ? "Match" : "Leaderboard",
     content: [
-      heading("Leaderboard", subtitle.join(" · ")),
+      heading(run.match?.verdict ?? "Leaderboard", `${counted(ratedBots.length, "bot")}, ${run.summary}`),
       warnings(),
+      run.match && panel(null, matchTable(run.match)),
       panel(null, sortableTable(state)),
       footnotes(),
     ],
   };
+}
+
+function matchTable({ title, estimates }) {
+  const rows = estimates.map(([what, ...figures]) =>
+    el(
+      "tr",
+      el("td", what),
+      figures.map((text) => el("td.number", text.replaceAll("-", "−"))),
+    ),
+  );
+  return dataTable([el("th", { scope: "col" }, title), ...["Estimate", "95% interval"].map(numberHeader)], rows);
 }
 
 function sortableTable(state) {
@@ -128,9 +134,8 @@ function boardCell(column, bot, axis) {
   return cell;
 }
 
-function chanceCell({ row: { better_than_next: chance } }) {
-  if (chance === null) return "";
-  return chance > 0.99 ? ">99%" : (chance < run.separated ? "~ " : "") + percent(chance);
+function rangeCell({ row }) {
+  return [...new Set([row.rank_low, row.rank_high])].join("–");
 }
 
 function levelsCell({ row }) {
@@ -161,7 +166,10 @@ function intervalPlot(row, axis) {
     "div.plot",
     { title: `${eloText(row)}, 95% interval ${intervalText(row)}` },
     axis.ticks.map((tick) => el("span.gridline", { "--at": axis.place(tick) })),
-    el("span.interval", { "--at": axis.place(row.low), "--to": axis.place(row.high) }),
+    el("span.interval", {
+      "--at": row.bound === "upper" ? "0%" : axis.place(row.low),
+      "--to": row.bound === "lower" ? "100%" : axis.place(row.high),
+    }),
     el("span.dot", { "--at": axis.place(row.elo), class: row.bound && `bound-${row.bound}` }),
   );
 }
@@ -176,10 +184,6 @@ function warnings() {
     run.totals.games > 0 &&
       groups.length > 1 &&
       notice(`These groups never met, so ratings do not compare across them: ${groups.join(" | ")}`),
-    singleDeals &&
-      notice(
-        "Each game of this match is a single deal, so Elo here measures the chance to win a deal, not a game to the Ace.",
-      ),
   ];
 }
 
@@ -192,12 +196,8 @@ function footnotes() {
       "li",
       `The dot is the rating and the bar its 95% interval. ${run.anchor ?? "The mean"} is fixed at 1500.`,
     ),
-    rows.some((row) => (row.better_than_next ?? 1) < run.separated) &&
-      el(
-        "li",
-        "~ These games do not separate this bot from the next; the figure is its chance to be better.",
-      ),
-    rows.some((row) => row.bound) && el("li", "≥ ≤ A clean sweep, won or lost: the rating is only a bound."),
+    run.legend.map((text) => el("li", text)),
+    rows.length > 0 && el("li", "Levels a deal depends on whom a bot met, and keeps the luck of its cards."),
     rows.some((row) => row.draws) && el("li", "A third figure under won–lost counts draws."),
     run.excluded.length > 0 && el("li", unrated, ", with the reasons."),
     rows.length > 0 && el("li", replaysText()),

@@ -40,6 +40,7 @@ function gameFacts() {
     run.began && ["Began", began],
     ["A game", singleDeals ? "one deal" : "deals until a team passes the Ace"],
     ["Partners", run.settings.partners === "mixed" ? "mixed" : "each bot with itself"],
+    ["Cards", run.settings.cards === "fresh" ? "fresh in every game" : "the same in both games of a pair"],
     [
       "Rated",
       `${figure(run.totals.games)} games, ${figure(run.totals.deals)} deals, ${figure(run.totals.decisions)} decisions`,

@@ -47,11 +47,12 @@ function rating(elo) {
 }
 
 export function eloText(row) {
-  return ({ lower: "≥ ", upper: "≤ " }[row.bound] ?? "") + rating(row.elo);
+  return rating(row.elo);
 }
 
-export function intervalText(row) {
-  return `${rating(row.low)} to ${rating(row.high)}`;
+export function intervalText({ low, high, bound }) {
+  const open = { lower: `over ${rating(low)}`, upper: `under ${rating(high)}` };
+  return open[bound] ?? `${rating(low)} to ${rating(high)}`;
 }
 
 export function teamBots(game, team) {

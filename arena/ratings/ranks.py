@@ -1,0 +1,46 @@
+"""Ranks, and the ranks that a bot may truly have."""
+
+from collections.abc import Collection
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.ratings.means import Z95
+from arena.ratings.ranking import RatingTable, chains
+
+# Below this chance of being the better, the 95% interval of the gap between two bots holds zero.
+SEPARATED = 0.975
+
+
+class Place(NamedTuple):
+    """`rank_low` to `rank_high` is below all that are shown to be better, and above all shown worse."""
+
+    name: str
+    rank: int
+    rank_low: int
+    rank_high: int
+    better_than_next: float | None
+
+
+def places_in(table: RatingTable, with_games: Collection[str]) -> list[Place]:
+    """Best first. A bot without games has the middle rating for want of any other, and no place by it."""
+    names = sorted(table.ratings, key=lambda name: name not in with_games)
+    chances = [table.chance_better(better, worse) for better, worse in pairwise(names)]
+    placed = [table.index[name] for name in names if name in with_games]
+    strengths = table.strengths[placed]
+    above = strengths[:, None] - strengths > np.maximum(Z95 * table.gap_errors[np.ix_(placed, placed)], 1e-6)
+    for at, chance in enumerate(chances[: max(len(placed) - 1, 0)]):
+        above[at, at + 1] = chance >= SEPARATED
+    above = chains(above)
+    elos = [round(table.ratings[name].elo, 4) for name in names[: len(placed)]]
+    ranks = [
+        (elos.index(elo) + 1, 1 + int(above[:, at].sum()), len(placed) - int(above[at].sum()))
+        for at, elo in enumerate(elos)
+    ]
+    ranks += [(len(placed) + 1, 1, len(names))] * (len(names) - len(placed))
+    following: list[float | None] = [*chances, None]
+    return [
+        Place(name, rank, min(low, rank), max(high, rank), chance)
+        for name, (rank, low, high), chance in zip(names, ranks, following, strict=False)
+    ]

@@ -1,0 +1,22 @@
+"""What a deal is worth, and how that becomes Elo. docs/rating-methods.md has the measurements behind these."""
+
+# No deal is worth more levels than this either way, and a forfeit is worth this much to the other team.
+MAX_WORTH = 4
+# A forfeited whole game counts, in place of its own deals, as the quickest loss: so many, all forfeited.
+DEALS_OF_A_FORFEITED_GAME = 5
+
+POINTS_A_LEVEL = 29
+# Between bots of nearly the same strength. Only a margin that is given in levels is turned into Elo by this.
+ELO_A_LEVEL = 1400
+# Halfway between the most that the attackers can lose with and the least that they can win with.
+EVEN_POINTS = 77.5
+
+
+def capped(levels: int) -> int:
+    return max(-MAX_WORTH, min(levels, MAX_WORTH))
+
+
+def margin(points: int | None) -> float:
+    """By how many points the declarers won, within the same cap; or the cap itself, for a forfeit."""
+    most = MAX_WORTH * POINTS_A_LEVEL
+    return most if points is None else max(-most, min(EVEN_POINTS - points, most))
