@@ -1,4 +1,4 @@
-"""What a deal is worth, and how that becomes Elo. docs/rating-methods.md has the measurements behind these."""
+"""What a deal is worth, in levels and in points."""
 
 # No deal is worth more levels than this either way, and a forfeit is worth this much to the other team.
 MAX_WORTH = 4

@@ -55,7 +55,7 @@ def test_the_keyboard_sorts_and_goes_from_the_crosstable_to_its_games(visit):
     page = write_page()
     tab = visit(page)
     ranked = [row[2] for row in rows_of(tab)]
-    for key in ("Tab", "Tab", "Enter"):
+    for key in ("Tab", "Tab", "Tab", "Enter"):
         tab.keyboard.press(key)
     assert [row[2] for row in rows_of(tab)] == ["a9", "a10", "b"]
     tab.keyboard.press("Enter")

@@ -1,8 +1,10 @@
+import fcntl
 import os
 import socket
 import subprocess
 import sys
 import venv
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -149,3 +151,30 @@ def test_without_a_working_bubblewrap_the_error_says_what_to_do(tmp_path, monkey
     (tmp_path / "bwrap").chmod(0o755)
     with pytest.raises(ArenaError, match=r"No permissions.*allow unprivileged user namespaces"):
         sandbox.require_sandbox()
+
+
+LOCKER = """
+import ctypes, fcntl, sqlite3
+sqlite3.connect("/tmp/notes.db").execute("CREATE TABLE IF NOT EXISTS notes (text)")
+own = open(__file__)
+fcntl.flock(own, fcntl.LOCK_SH)
+fcntl.lockf(own, fcntl.LOCK_SH)
+libc = ctypes.CDLL(None)
+print(libc.inotify_add_watch(libc.inotify_init(), __file__.encode(), 1) >= 0, flush=True)
+input()
+"""
+
+
+@pytest.mark.parametrize("is_sandboxed", [False, True])
+def test_a_bot_cannot_signal_to_its_other_process_by_locking_or_watching_its_source(tmp_path, is_sandboxed):
+    write(tmp_path, {"bot.py": LOCKER if is_sandboxed else LOCKER.replace("/tmp", str(tmp_path))})
+    launch = launch_of(tmp_path / "bot.py", sandbox=is_sandboxed)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with (
+        subprocess.Popen(launch.command, env=launch.env, **pipes) as bot,
+        open(tmp_path / "bot.py", "a") as own,
+    ):
+        assert bot.stdout.readline() == f"{not is_sandboxed}\n"
+        for lock in (fcntl.flock, fcntl.lockf):
+            with nullcontext() if is_sandboxed else pytest.raises(BlockingIOError):
+                lock(own, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.processes.launch import Command
+from arena.processes.system.seccomp import filter_file
 from arena.text import printable
 
 BOT_TEMP_BYTES = 256 << 20
@@ -62,6 +63,9 @@ def sandbox_prefix(
             "--sandbox needs bubblewrap, which is not on PATH; install it, as by `apt install bubblewrap`"
         )
     words = [os.path.abspath(bwrap), "--unshare-all", "--unshare-user", "--cap-drop", "ALL"]
+    if not writable:
+        # The shell only opens the filter; a build needs its locks.
+        words = ["/bin/sh", "-c", 'exec "$@" 9<"$0"', filter_file(), *words, "--seccomp", "9"]
     if _supports(bwrap, "--disable-userns"):
         words.append("--disable-userns")
     words += ["--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev"]
