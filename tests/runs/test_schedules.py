@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pytest
 from arena.errors import ArenaError
 from arena.referee.conditions import Conditions
 from arena.referee.record import DealResult, Forfeit, SeatFigures, Summary
+from arena.report.notes import legend_texts
 from arena.results.matches import new_test
 from arena.results.packing import PackedGame
 from arena.results.settings import Settings
@@ -44,10 +46,10 @@ def scripted(seating):
 
 
 @contextmanager
-def sitting_of(names, **settings):
+def sitting_of(names, format="deal", **settings):
     for name in names:
         Path(f"{name}.py").touch()
-    with open_writer(Path("r.db"), Settings(Conditions(format="deal"), "seed", **settings)) as writer:
+    with open_writer(Path("r.db"), Settings(Conditions(format=format), "seed", **settings)) as writer:
         sitting = Sitting(writer, Field(find_each([f"{name}.py" for name in names])), lambda text: None, {})
         with sitting.admitting(list(names)):
             pass
@@ -135,6 +137,42 @@ def test_a_benched_bot_plays_no_more_and_its_games_go_back_into_a_budget():
     assert (len(games), progress, standings.games) == (26, (20, 20), 20)
 
 
+def test_the_count_towards_benching_goes_on_in_a_continued_run():
+    run("ax", Plan(5), most=4)
+    games, _, standings = run("ax", Plan(5))
+    assert (len(games), [bot.name for bot in standings.excluded]) == (2, ["x"])
+
+
+def test_a_budget_stops_a_round_that_was_planned_for_a_larger_one():
+    run("abc", Plan(1, adaptive=True, budget=50), most=2)
+    games, progress, _ = run("abc", Plan(1, adaptive=True, budget=3))
+    assert (len(games), progress) == (4, (6, 6))
+
+
+def test_an_adaptive_run_ends_when_the_bench_leaves_nobody_to_play():
+    assert len(run("ax", Plan(1, adaptive=True, budget=50))[0]) == 6
+
+
+def test_the_adaptive_schedule_learns_by_what_the_table_is_rated_by():
+    def games(by):
+        Path("r.db").unlink(missing_ok=True)
+        return run("abcd", Plan(1, adaptive=True, budget=90, by=by))[0]
+
+    assert games(None) == games("deals") != games("games")
+
+
+def test_a_name_that_is_not_in_the_run_is_refused():
+    with pytest.raises(ArenaError, match="no bot 'c' plays the gauntlet; choose from a, b"):
+        run("ab", Plan(1, gauntlet="c"))
+    with sitting_of("ab") as (writer, _), pytest.raises(ArenaError, match="'c' is not in the table"):
+        read_standings(writer, anchor="c")
+
+
+def test_a_removed_bot_stays_in_the_table_only_if_it_played():
+    run("abc", Plan(1, gauntlet="a"), most=2)
+    assert [row.name for row in run("ad", Plan(1))[2].rows] == ["a", "b", "d"]
+
+
 def test_mixed_partners_take_turns_and_one_that_leaves_is_replaced():
     games, _, _ = run("abcde", Plan(4), most=40, partners="mixed")
     partnerships = Counter(frozenset(game.names[team::2]) for game in games for team in (0, 1))
@@ -159,6 +197,15 @@ def test_deciding_stops_by_itself_and_spends_its_games_on_the_places_that_were_a
     assert meetings(games)["af"] > len(games) / 3
 
 
+@pytest.mark.parametrize("by", ["deals", "games"])
+def test_equals_are_decided_within_the_margin_in_elo(by):
+    with sitting_of("de") as (writer, ids):
+        schedule = Tournament(writer, ids, Plan(1, adaptive=True, budget=500, by=by, decide=1, margin=0.25))
+        assert len(drive(schedule)) < 200
+        decision = schedule.decision(read_standings(writer, by=by).table)
+    assert (decision.margin, decision.equals, decision.open) == (350, [("d", "e")], [])
+
+
 @pytest.mark.parametrize("partners", ["same", "mixed"])
 def test_the_standings_of_a_file_are_those_of_its_games(partners):
     games, _, standings = run("abcdy", Plan(6), partners=partners)
@@ -175,8 +222,22 @@ def test_the_standings_of_a_file_are_those_of_its_games(partners):
     assert standings.rows[-1].name == "y"
     with sitting_of("abcdy", partners=partners) as (writer, _):
         honest = read_standings(writer, anchor="d", without=["y"])
+        assert read_standings(writer, by="games").table.bounds == {"y": "upper"}
     elos = {row.name: row.rating.elo - 1500 for row in honest.rows}
     assert [elos[name] / elos["a"] for name in "abcd"] == pytest.approx([1, 2 / 3, 1 / 3, 0], abs=0.02)
+
+
+def test_wins_that_contradict_the_deals_are_mentioned_under_the_table():
+    with sitting_of("ad", format="game") as (writer, ids):
+        for job, on_game in iter(Tournament(writer, ids, Plan(20)).next_job, None):
+            for seating in job.games:
+                game = replace(scripted(seating), decks=[("", "2", None)])
+                game.summary.winner = seating.names.index("d")
+                on_game(seating.game, game)
+        by_deals, by_games = (
+            " ".join(legend_texts(read_standings(writer, by=by))) for by in ("deals", "games")
+        )
+    assert "a won 0 of 40 games, where its deals imply 40" in by_deals and "imply" not in by_games
 
 
 @pytest.mark.parametrize("workers", [1, 4])
@@ -193,3 +254,10 @@ def test_a_match_judges_its_pairs_in_order_and_continues_where_it_stopped(worker
     games, test, stored = match(9)
     assert (games, stored) == (list(range(9, 19)), 18)
     assert (test.verdict, test.count, test.levels.value, test.points.value) == ("worse", 9, -1, -30)
+
+
+@pytest.mark.parametrize(("deals", "jobs"), [(2, 2), (9, 3)])
+def test_a_match_runs_neither_past_its_end_nor_far_ahead_of_a_slow_pair(deals, jobs, monkeypatch):
+    monkeypatch.setattr(matches, "_MOST_PAIRS_AHEAD", 3)
+    with sitting_of("ad") as (writer, ids):
+        assert len(list(iter(Match(writer, ids["a"], ids["d"], new_test(deals)).next_job, None))) == jobs

@@ -9,7 +9,8 @@ from rich.cells import cell_len
 
 from arena.ratings.ledger import Score, crosstable_of
 from arena.ratings.played import NOBODY, Played
-from arena.ratings.ranking import rate
+from arena.ratings.ranking import RatingTable, information_in_wins, rate
+from arena.ratings.ranks import places_in
 from arena.report.tables import narrow_table
 from arena.results.reader import Bot
 from arena.results.standings import rows_of
@@ -40,6 +41,7 @@ def rows(names, *games, efforts=None, whole_games=True):
 def test_a_draw_is_half_a_win_for_each_side():
     table = rows("ab", game("ab", 1), game("ab", 0.5), game("ba", 0.5), game("ba", 0))
     assert (table["a"].score, table["b"].score) == (Score(2, 0, 2), Score(0, 2, 2))
+    assert table["a"].score.games == 4
     # 3 to 1, and the prior's one drawn game.
     assert table["a"].rating.elo - table["b"].rating.elo == pytest.approx(
         400 * math.log10(3.5 / 1.5), abs=0.5
@@ -72,6 +74,15 @@ def test_exact_ties_share_a_rank_and_a_bot_without_games_comes_last():
         ("b", 2, 2, 3),
         ("d", 4, 1, 4),
     ]
+
+
+def test_a_bot_could_have_any_rank_but_those_of_bots_that_are_shown_to_differ():
+    # Every gap has an error of 0.5, so one of 1.2 is shown and one of 0.6 is not.
+    strengths = np.array([3.0, 1.8, 1.2, 0.6])
+    table = RatingTable("abcd", strengths, np.eye(4) / 8, [list("abcd")], information_in_wins)
+    places = places_in(table, "abcd")
+    assert [place[2:4] for place in places] == [(1, 1), (2, 3), (2, 4), (3, 4)]
+    assert [place.better_than_next for place in places[:2]] == pytest.approx([0.9918, 0.8849], abs=1e-4)
 
 
 def test_mixed_partners_share_their_result_and_meet_both_opponents():
