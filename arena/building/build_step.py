@@ -1,13 +1,12 @@
 """One command of a build, run to its end within a time limit."""
 
-import os
 import re
 import subprocess
 
 import trio
 
 from arena.processes.launch import Launch
-from arena.processes.system import watchdog
+from arena.processes.system.family import Family, adopt_orphans, marked
 from arena.submissions.errors import BotUnusable
 from arena.text import printable_lines, shorten
 
@@ -28,17 +27,18 @@ async def run_build_step(launch: Launch, *, doing: str) -> None:
 
 async def _run(launch: Launch, output: bytearray) -> int | None:
     """The exit status, or None if time ran out."""
-    mark = f"{watchdog.OWNER_MARK}-build-{os.urandom(4).hex()}"
+    env = marked(launch.env)
     process = await trio.lowlevel.open_process(
         launch.command,
         cwd=launch.cwd,
-        env={**launch.env, watchdog.MARK_VARIABLE: mark},
+        env=env,
+        preexec_fn=adopt_orphans,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         start_new_session=True,
     )
-    watchdog.guard(process.pid)
+    family = Family(process.pid, env)
     assert process.stdout is not None
     status = None
     async with process.stdout, trio.open_nursery() as nursery:
@@ -47,8 +47,7 @@ async def _run(launch: Launch, output: bytearray) -> int | None:
             with trio.move_on_after(BUILD_SECONDS):
                 status = await process.wait()
         finally:
-            watchdog.kill_group(process.pid)
-            watchdog.kill_marked(mark)
+            family.kill()
             with trio.CancelScope(shield=True):
                 await process.wait()
         nursery.cancel_scope.deadline = trio.current_time() + _DRAIN_SECONDS

@@ -3,13 +3,13 @@
 import functools
 import os
 import re
-import resource
 from dataclasses import dataclass
 from pathlib import Path
 
 from arena.building.cache import cache_folder
 from arena.building.toolchains import COMPILERS, INTERPRETERS, Tool, installed_tools, require_tool
 from arena.processes.launch import Command, Confinement, Launch
+from arena.processes.system.memory import within_data_limit
 from arena.processes.system.sandbox import sandbox_prefix
 from arena.submissions.errors import BotUnusable
 from arena.submissions.manifest import Manifest
@@ -75,7 +75,7 @@ class Launcher:
     def for_bot(self, command: Command, folder: Path, own: Path, bridge: Command) -> Launch:
         """`own` is the bot's folder or its one file. A `bridge` is started instead, and given the command."""
         memory = self.confinement.memory
-        words = _within_memory((*bridge, *self._resolve(command, folder)), memory)
+        words = (*bridge, *self._resolve(command, folder))
         if not self.confinement.sandbox:
             return self._in_the_open(words, folder, memory)
         tools = [*self.tools_for(command), *installed_tools(INTERPRETERS)]
@@ -83,7 +83,7 @@ class Launcher:
 
     def for_build(self, command: Command, folder: Path, own: Path) -> Launch:
         """`own` is the copy that is built, and `folder` that or one in it."""
-        words = _within_memory(self._resolve(command, folder), BUILD_MEMORY_BYTES)
+        words = within_data_limit(self._resolve(command, folder), BUILD_MEMORY_BYTES)
         if not self.confinement.sandbox:
             return self._in_the_open(words, folder, BUILD_MEMORY_BYTES)
         tools = [*self.tools_for(command), *installed_tools(INTERPRETERS + COMPILERS)]
@@ -152,15 +152,6 @@ class Launcher:
 @functools.lru_cache(maxsize=1)
 def _real_paths(paths: tuple[Path, ...]) -> frozenset[Path]:
     return frozenset(Path(os.path.realpath(path)) for path in paths)
-
-
-def _within_memory(command: Command, memory: int | None) -> Command:
-    """The limit is on data, not on address space, of which Java and Node reserve far more than they use."""
-    if memory is None:
-        return command
-    ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
-    limit = memory if ceiling == resource.RLIM_INFINITY else min(memory, ceiling)
-    return ("/bin/sh", "-c", f'ulimit -d {limit // 1024}; exec "$@"', "sh", *command)
 
 
 def _heap_variables(memory: int, threads: int) -> dict[str, str]:

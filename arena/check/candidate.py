@@ -28,6 +28,7 @@ class Candidate(ProcessPlayer):
         self._findings = findings
         self._game: Game
         self._novelties = False
+        self._cpu_seconds: float | None = None
         self.session: Session | None = None
         self.facing: set[Situation] = set()
         self.exchanges: list[Exchange] = []
@@ -90,8 +91,11 @@ class Candidate(ProcessPlayer):
             reply = await self._first_replies.ask(session, request, allowed)
             findings.start_seconds = max(findings.start_seconds, session.spent)
         self.spent = session.spent
+        cpu_before, self._cpu_seconds = self._cpu_seconds, session.cpu_seconds
         if request["type"] in ("declare", "bury", "play"):
             findings.move_seconds.append(session.spent)
+            if cpu_before is not None and self._cpu_seconds is not None:
+                findings.cpu_seconds = (findings.cpu_seconds or 0.0) + self._cpu_seconds - cpu_before
         if session.first_stray:
             findings.warnings.setdefault(
                 Situation.ONLY_REPLIES,

@@ -66,12 +66,15 @@ def _item(mark: str, style: str, words: str) -> Text:
 
 
 def _timing(findings: Findings, clock: Clock) -> str:
-    times = findings.move_seconds
+    times, cpu = findings.move_seconds, findings.cpu_seconds
+    cpu_line = (
+        "" if cpu is None else f"CPU:   {cpu / len(times) * 1000:.1f} ms a move, in all its processes.\n"
+    )
     return (
         f"Start: {findings.start_seconds:.2f} s of the {clock.start:g} s allowed.\n"
         f"Moves: {len(times):,} in {counted(findings.games, 'game')}, "
         f"{fmean(times) * 1000:.1f} ms on average and {max(times) * 1000:.1f} ms at most.\n"
-        f"Clock: {clock.move * 1000:g} ms a move, and a bank of {clock.bank:g} s a game."
+        f"{cpu_line}Clock: {clock.move * 1000:g} ms a move, and a bank of {clock.bank:g} s a game."
     )
 
 

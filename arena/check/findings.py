@@ -34,6 +34,7 @@ class Findings:
     games: int = 0
     start_seconds: float = 0.0
     move_seconds: list[float] = field(default_factory=list)
+    cpu_seconds: float | None = None
 
     @property
     def failed(self) -> bool:

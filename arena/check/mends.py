@@ -22,6 +22,12 @@ _BY_SITUATION = {
     Situation.FAILED_THROW: "After a failed throw only `cards` were led; `withdrawn` went back to the hand.",
     Situation.LATER_DEAL: "A game has many deals. At each deal event, forget the cards of the last one.",
 }
+_BY_ENDING = {
+    "past --memory": "Use less memory, or raise --memory.",
+    "names /data/": "Add --sandbox, which shows its data folder at /data, or have it load data/… instead.",
+    "(Segmentation fault": "It touched memory that is not its own, as by a bad index or endless recursion. "
+    "Reproduce it in a debugger, or build it with -fsanitize=address.",
+}
 _BY_KIND = {
     "illegal": "Every entry of `options` is legal: choose among them, or test your rules with `arena judge`.",
     "malformed": 'Reply with one short line such as {"id": 7, "cards": ["TH", "TH"]}.',
@@ -48,6 +54,8 @@ def _mends(failure: Failure) -> Iterator[str]:
         yield "Check the first line of the script, or `run` in bot.toml."
     if failure.stale:
         yield "A new process plays this game without fault. At every start, forget the last game."
+    if fault.kind == "crash":
+        yield from (mend for words, mend in _BY_ENDING.items() if words in fault.detail)
     if fault.kind == "malformed":
         yield from _for_malformed(fault.detail)
     elif not fault.answered:
@@ -56,6 +64,8 @@ def _mends(failure: Failure) -> Iterator[str]:
         yield "Answer start and end with options[0], which is []."
     if fault.kind != "malformed":
         yield from (mend for situation, mend in _BY_SITUATION.items() if situation in failure.situations)
+    if fault.kind == "crash" and not failure.stderr.strip():
+        yield "It wrote nothing to stderr. It must go on reading requests until its input ends."
     yield _BY_KIND[fault.kind]
 
 

@@ -45,6 +45,10 @@ class Session:
         return self._connection.spent
 
     @property
+    def cpu_seconds(self) -> float | None:
+        return self._connection.cpu_seconds
+
+    @property
     def first_stray(self) -> bytes:
         return self._tap.first_stray
 

@@ -22,11 +22,14 @@ def command(bot: str, sandbox: bool, memory: int | None) -> None:
     (hand_in,) = find_each([bot])
     if sandbox:
         require_sandbox()
+    confinement = Confinement(sandbox, memory)
     with open_cache() as cache:
         try:
-            launch = trio.run(build, hand_in, Confinement(sandbox, memory), cache)
+            launch = trio.run(build, hand_in, confinement, cache)
         except BotUnusable as reason:
             click.echo(printable_lines(f"arena: {hand_in.name}: {reason}"), err=True)
             raise click.exceptions.Exit(BAD_INPUT) from None
-        status = run_in_foreground(launch)
+        status, ending = run_in_foreground(launch, confinement)
+    if ending:
+        click.echo(printable_lines(f"arena: {hand_in.name} {ending}"), err=True)
     end_as(status)

@@ -10,6 +10,7 @@ from arena.play.entry import NotUnderstood, read_cards
 from arena.play.turn import Turn
 from arena.protocol.faults import Fault
 from arena.protocol.replies import Reply
+from arena.referee.players import Player
 from arena.report.terminal.cards import cards_text, with_symbols
 from arena.report.terminal.narrator import Narrator
 from arena.report.terminal.screen import Screen
@@ -38,7 +39,7 @@ class Quit(Exception):
     """The person has left the table."""
 
 
-class Person:
+class Person(Player):
     """Has no clock. `check` is the referee's test of a move, so that an illegal one can be asked again."""
 
     spent = 0.0

@@ -1,12 +1,10 @@
-"""Timing a slow reply so that a bot pays neither for a late arena nor for a busy machine.
+"""Timing a slow reply as an idle machine would: the bot pays neither for a busy one nor for a late arena.
 
-Time is charged in laps. A lap never costs more than was planned, however late the arena wakes. A lap that
-ends with the bot wanting a core costs only the CPU time that the bot got in it.
+The charge is the time that passed, less what the bot spent in the queue for a core. Threads queue at the
+same time, and behind each other, so it is never less than the bot's computing takes.
 """
 
-from time import perf_counter
-
-from arena.processes.system.usage import sessions, usage_of
+from typing import NamedTuple, Protocol
 
 _SHORTEST_LAP, _LONGEST_LAP = 0.005, 0.1
 _TIMER_SLACK = 0.002
@@ -14,41 +12,84 @@ _TIMER_SLACK = 0.002
 _LEAST_SHARE_CHARGED = 0.04
 
 
+class Work(NamedTuple):
+    """What a bot's computing would take on idle cores, and its finished waits for one, if they are known."""
+
+    computed: float
+    waited: float | None
+
+
+class Meter(Protocol):
+    def now(self) -> float: ...
+
+    def own_wait(self) -> float:
+        """How long the arena itself has waited for a core, in all."""
+
+    def work(self) -> Work:
+        """Since the last call."""
+
+    def wants_a_core(self) -> bool: ...
+
+
 class Stopwatch:
-    def __init__(self, session: int, allowed: float, already_spent: float) -> None:
-        self._session = session
-        self._allowed = allowed
-        self._spent = already_spent
-        self._cpu_seconds: float | None = None
+    """Looks at the bot once a lap. `spent` is the charge so far."""
+
+    def __init__(self, meter: Meter, allowed: float, already_spent: float = 0.0) -> None:
+        self.spent = self._passed = self._not_queued = already_spent
+        self._meter = meter
+        self.allowed = allowed
         self._full_lap = min(max(allowed / 10, _SHORTEST_LAP), _LONGEST_LAP)
-        self._begin_lap(_SHORTEST_LAP * 2)
+        self._computed = 0.0
+        meter.work()
+        self._own_wait = meter.own_wait()
+        self._begin_lap(meter.now())
 
     @property
     def expired(self) -> bool:
-        return self._spent >= self._allowed
+        return self.spent >= self.allowed
 
     def left_in_lap(self) -> float:
-        return max(0.0, self._lap - (perf_counter() - self._lap_began))
+        return max(0.0, self._lap_began + self._lap - self._meter.now())
 
-    def update(self) -> None:
-        """Charge the lap, if it is over, and begin the next."""
-        elapsed = perf_counter() - self._lap_began
-        if elapsed < self._lap:
-            return
-        charge = min(elapsed, self._lap + _TIMER_SLACK)
-        usage = usage_of(sessions().get(self._session, ()))
-        if usage.runnable:
-            # The first lap has no earlier reading. It is short, so that taking it in full does little harm.
-            cpu_used = usage.cpu_seconds - (self._cpu_seconds or 0.0)
-            charge = min(charge, max(cpu_used, charge * _LEAST_SHARE_CHARGED))
-        self._cpu_seconds = usage.cpu_seconds
-        self._spent += charge
-        self._begin_lap(self._full_lap)
+    def update(self) -> bool:
+        """With no reply yet: if the lap is over, charge it, begin the next and return True."""
+        now = self._meter.now()
+        if now - self._lap_began < self._lap:
+            # Whatever held the arena up until now kept no reply waiting.
+            earlier, self._own_wait = self._own_wait, self._meter.own_wait()
+            self._late += self._own_wait - earlier
+            return False
+        computed = self._end_lap(now, answered=False)
+        # A wait that is still going on is not yet counted, so only the computing is sure.
+        self._charge(self.spent + computed if self._meter.wants_a_core() else self._not_queued)
+        self._begin_lap(now)
+        return True
 
     def stop(self) -> float:
         """The time charged for a reply that has come."""
-        return min(self._spent + min(perf_counter() - self._lap_began, self._lap), self._allowed)
+        self._end_lap(self._meter.now(), answered=True)
+        self._charge(self._not_queued)
+        return self.spent
 
-    def _begin_lap(self, length: float) -> None:
-        self._lap = max(min(length, self._full_lap, self._allowed - self._spent), 0.001)
-        self._lap_began = perf_counter()
+    def _end_lap(self, now: float, *, answered: bool) -> float:
+        earlier, self._own_wait = self._own_wait, self._meter.own_wait()
+        late, passed = self._own_wait - earlier, now - self._lap_began
+        computed, waited = self._meter.work()
+        computed = min(computed, passed)
+        # A lap that runs over for any other reason was frozen: the arena, or the whole machine.
+        counted = min(passed, self._lap + _TIMER_SLACK + self._late + late)
+        if waited is None:
+            self._not_queued = max(self.spent, self._computed) + computed
+        else:
+            # A reply lies unread while the arena waits for a core.
+            self._not_queued += counted - waited - (late if answered else 0.0)
+        self._computed += computed
+        self._passed += counted
+        return computed
+
+    def _charge(self, seconds: float) -> None:
+        self.spent = min(max(seconds, self._computed, self._passed * _LEAST_SHARE_CHARGED), self.allowed)
+
+    def _begin_lap(self, now: float) -> None:
+        self._late = 0.0
+        self._lap_began, self._lap = now, max(min(self._full_lap, self.allowed - self.spent), 0.001)

@@ -6,7 +6,9 @@ import trio
 
 from arena.processes.clock import Stopwatch
 from arena.processes.system.cores import HomeCore
+from arena.processes.system.meter import KernelMeter
 from arena.processes.system.process import BotProcess
+from arena.processes.system.usage import HAS_PROC
 from arena.protocol.faults import Fault
 from arena.protocol.replies import Reply, ReplyReader
 
@@ -16,12 +18,15 @@ _QUICK_MS = 2
 _QUICK_SECONDS = _QUICK_MS / 1000
 _INSTANT_SECONDS = 0.0005
 _INSTANT_REPLIES_TO_PIN = 20
+# Reading the meter costs more than a quick exchange too, so only a bot that has lately been slow is timed
+# from the request on. Any other is timed from when it proves slow.
+_REPLIES_TIMED_IN_FULL = 20
 
 
 class Connection:
     """`spent` is the time charged for the last exchange, and `total_spent` for all of them."""
 
-    def __init__(self, process: BotProcess, home: HomeCore | None) -> None:
+    def __init__(self, process: BotProcess, home: HomeCore | None, cores: int, memory: int | None) -> None:
         self.process = process
         self.reader = ReplyReader(process.log.write)
         self.spent = 0.0
@@ -29,32 +34,46 @@ class Connection:
         self.on_turn = False
         self.paused_between_turns = False
         self._home = home
+        self._memory = memory
+        self._meter = KernelMeter(process.family, cores)
         self._instant_replies = 0
+        self._to_time_in_full = 1
+
+    @property
+    def cpu_seconds(self) -> float | None:
+        """Of the bot and all its descendants so far, on turn or off it. None where that is not known."""
+        return self.process.family.cpu_seconds() if HAS_PROC else None
 
     async def ask(self, line: bytes, request_id: int, allowed: float) -> Reply:
         """Send a request and return its reply within `allowed` seconds, or raise a `Fault`."""
         if self.paused_between_turns:
-            self.process.resume()
+            self.process.family.resume()
         self.on_turn = True
-        self.spent = 0.0
         try:
-            began = perf_counter()
-            if output := self.process.pipes.exchange(line, _QUICK_MS):
-                self.reader.feed(output)
-            reply = self.reader.take(request_id)
-            # Comparisons, because `min` is slow enough to show in the cost of a decision.
-            spent = perf_counter() - began
-            if spent > _QUICK_SECONDS:
-                spent = _QUICK_SECONDS
-            if reply is not None and allowed > 0:
-                self.spent = spent if spent < allowed else allowed
+            if self._to_time_in_full:
+                self._to_time_in_full -= 1
+                reply = await self._wait(line, request_id, Stopwatch(self._meter, allowed))
             else:
-                reply = await self._wait(request_id, allowed, spent)
+                began = perf_counter()
+                if output := self.process.pipes.exchange(line, _QUICK_MS):
+                    self.reader.feed(output)
+                spent = perf_counter() - began
+                if spent > _QUICK_SECONDS:
+                    # If the reply is there, one of us waited for a core: take it to be as quick as the last.
+                    spent = self.spent if output and self.spent < _QUICK_SECONDS else _QUICK_SECONDS
+                # A comparison, because `min` is slow enough to show in the cost of a decision.
+                self.spent = spent if spent < allowed else allowed
+                quick = self.reader.take(request_id)
+                if quick is not None and allowed > 0:
+                    reply = quick
+                else:
+                    self._unpin()
+                    reply = await self._wait(b"", request_id, Stopwatch(self._meter, allowed, self.spent))
         finally:
             self.on_turn = False
             self.total_spent += self.spent
             if self.paused_between_turns:
-                self.process.pause()
+                self.process.family.pause()
         if self._instant_replies < _INSTANT_REPLIES_TO_PIN:
             self._count_towards_pinning()
         return reply
@@ -63,19 +82,23 @@ class Connection:
         """Close its stdin. What it writes from now on can still be waited for, by asking with no line."""
         self.process.pipes.close_stdin()
 
-    async def _wait(self, request_id: int, allowed: float, already_spent: float) -> Reply:
-        process, pipes = self.process, self.process.pipes
-        stopwatch = Stopwatch(process.session, allowed, already_spent)
-        self._unpin()
-        while allowed > 0:
-            with trio.move_on_after(stopwatch.left_in_lap()):
-                await pipes.wait_until_ready()
-            # Look at the clock and the process before the pipe: a reply that is already there counts.
-            stopwatch.update()
-            exited = process.exited
-            if output := pipes.exchange():
-                self.reader.feed(output)
+    async def _wait(self, line: bytes, request_id: int, stopwatch: Stopwatch) -> Reply:
+        try:
+            reply = await self._next_reply(line, request_id, stopwatch)
+        finally:
             self.spent = stopwatch.stop()
+            if self.spent > _QUICK_SECONDS:
+                self._to_time_in_full = _REPLIES_TIMED_IN_FULL
+        if not self.process.hold_to(self._memory):
+            raise Fault("crash", await self.process.how_it_ended(""))
+        return reply
+
+    async def _next_reply(self, line: bytes, request_id: int, stopwatch: Stopwatch) -> Reply:
+        process, pipes = self.process, self.process.pipes
+        exited, output = False, pipes.exchange(line, _QUICK_MS if line else 0)
+        while stopwatch.allowed > 0:
+            if output:
+                self.reader.feed(output)
             if (reply := self.reader.take(request_id)) is not None:
                 return reply
             if (exited or pipes.hung_up) and not output:
@@ -83,15 +106,24 @@ class Connection:
                 raise Fault("crash", ending + self.reader.instead_of_a_reply())
             if stopwatch.expired:
                 break
+            if stopwatch.update():
+                process.hold_to(self._memory)
+            if not stopwatch.expired:
+                self._unpin()
+                with trio.move_on_after(stopwatch.left_in_lap()):
+                    await pipes.wait_until_ready()
+            # Look at the clock and the process before the pipe: a reply that is already there counts.
+            exited = process.exited
+            output = pipes.exchange()
         unread = "; it is not reading its stdin" if pipes.unsent else ""
         raise Fault("timeout", f"no reply in time{unread}{self.reader.instead_of_a_reply()}")
 
     def _count_towards_pinning(self) -> None:
         self._instant_replies = self._instant_replies + 1 if self.spent < _INSTANT_SECONDS else 0
         if self._home and self._instant_replies == _INSTANT_REPLIES_TO_PIN:
-            self._home.pin(self.process.session)
+            self._home.pin(self.process.family)
 
     def _unpin(self) -> None:
         if self._home and self._instant_replies == _INSTANT_REPLIES_TO_PIN:
-            self._home.unpin(self.process.session)
+            self._home.unpin(self.process.family)
         self._instant_replies = 0

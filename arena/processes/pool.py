@@ -8,9 +8,8 @@ import trio
 
 from arena.processes.connection import Connection
 from arena.processes.launch import Launch
-from arena.processes.system.cores import HomeCore
+from arena.processes.system.cores import HomeCore, available_cores
 from arena.processes.system.process import BotProcess, affordable_processes
-from arena.processes.system.usage import private_bytes, sessions, usage_of
 
 MOST_PROCESSES = 32
 FEWEST_PROCESSES = 8
@@ -29,11 +28,14 @@ class _Member:
 
 
 class Pool:
-    def __init__(self, nursery: trio.Nursery, size: int, memory: int | None, home: HomeCore | None) -> None:
+    def __init__(
+        self, nursery: trio.Nursery, size: int, memory: int | None, home: HomeCore | None, cores: int
+    ) -> None:
         self._nursery = nursery
         self._size = size
         self._memory = memory
         self._home = home
+        self._cores = cores
         self._members: dict[Connection, _Member] = {}
         self._idle: list[Connection] = []
 
@@ -50,7 +52,7 @@ class Pool:
     async def start(self, launch: Launch, seed: str) -> Connection:
         with self._home.away() if self._home else nullcontext():
             process = await BotProcess.start(launch, self._nursery)
-        connection = Connection(process, self._home)
+        connection = Connection(process, self._home, self._cores, self._memory)
         self._members[connection] = _Member(launch, {seed})
         while len(self._members) > self._size and self._idle:
             self.dismiss(self._idle.pop(0))
@@ -78,21 +80,21 @@ class Pool:
     async def patrol(self) -> None:
         while True:
             await trio.sleep(_SECONDS_BETWEEN_PATROLS)
-            pids = sessions()
             for connection, member in self._members.items():
-                self._inspect(connection, member, pids.get(connection.process.session, []))
+                self._inspect(connection, member)
 
-    def _inspect(self, connection: Connection, member: _Member, pids: list[int]) -> None:
-        # Each process has its own hard limit; this catches a bot that spreads over several.
-        if self._memory and len(pids) > 1 and private_bytes(pids) > self._memory:
-            connection.process.stop_for("was killed because its processes together went past --memory")
-        if connection.on_turn or connection.paused_between_turns:
+    def _inspect(self, connection: Connection, member: _Member) -> None:
+        family = connection.process.family
+        family.survey()
+        connection.process.hold_to(self._memory)
+        if connection.on_turn:
             return
-        usage = usage_of(pids)
-        earlier, member.cpu_off_turn = member.cpu_off_turn, usage.cpu_seconds - connection.total_spent
-        if usage.runnable and earlier is not None and member.cpu_off_turn > earlier + _CPU_SECONDS_FORGIVEN:
+        earlier, member.cpu_off_turn = member.cpu_off_turn, family.cpu_seconds() - connection.total_spent
+        has_computed = earlier is not None and member.cpu_off_turn > earlier + _CPU_SECONDS_FORGIVEN
+        # Also one that is paused already: it may have had itself woken.
+        if has_computed and family.wants_a_core():
             connection.paused_between_turns = True
-            connection.process.pause()
+            family.pause()
 
 
 @asynccontextmanager
@@ -101,11 +103,12 @@ async def open_pool(
 ) -> AsyncIterator[Pool]:
     """On the way out every process is dismissed or, after an error or a cancellation, killed at once."""
     async with AsyncExitStack() as stack:
+        cores = available_cores()
         home = HomeCore() if keep_to_one_core else None
         if home:
             stack.callback(home.close)
         attendants = await stack.enter_async_context(trio.open_nursery())
-        pool = Pool(attendants, affordable_processes(size), memory, home)
+        pool = Pool(attendants, affordable_processes(size), memory, home, cores)
         async with trio.open_nursery() as patrols:
             patrols.start_soon(pool.patrol)
             yield pool

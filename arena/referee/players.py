@@ -29,6 +29,10 @@ class Player(Protocol):
 
     async def answer(self, request: Request, allowed: float) -> Reply: ...
 
+    def cpu_seconds(self) -> float | None:
+        """What its processes have used so far, if that is known."""
+        return None
+
     def leave(self, *, in_good_order: bool) -> bytes:
         """The game is over for this seat. Return its log."""
 
@@ -84,6 +88,9 @@ class BotPlayer(ProcessPlayer):
             return await connection.ask(request_line(request), request["id"], allowed)
         finally:
             self.spent = connection.spent
+
+    def cpu_seconds(self) -> float | None:
+        return self.connection.cpu_seconds if self.connection else None
 
     def leave(self, *, in_good_order: bool) -> bytes:
         connection, self.connection = self.connection, None

@@ -30,7 +30,11 @@ class DealResult(NamedTuple):
 
 @dataclass
 class SeatFigures:
-    """One seat's part in a game. A team's deals count for its starter, or the seat after the starter."""
+    """One seat's part in a game. A team's deals count for its starter, or the seat after the starter.
+
+    `seconds` were charged to its clock. `cpu_seconds` were used by all its processes, on turn or off it,
+    from the first decision to the last; None where that is not known.
+    """
 
     moves: int = 0
     seconds: float = 0.0
@@ -43,6 +47,7 @@ class SeatFigures:
     attack_points: int = 0
     talons_won: int = 0
     talons_lost: int = 0
+    cpu_seconds: float | None = None
 
 
 @dataclass

@@ -47,9 +47,11 @@ class _Table:
         self.notes: dict[int, str] = {}
         self.forfeit: Forfeit | None = None
         self.logs: dict[int, bytes] = {}
+        self.cpu_at_start: dict[int, float | None] = {}
 
     async def play(self) -> PlayedGame:
         await self._start()
+        self.cpu_at_start = {seat: player.cpu_seconds() for seat, player in enumerate(self.players)}
         if not self.forfeit:
             await self._decide_all()
         await self._end()
@@ -125,6 +127,7 @@ class _Table:
             self.record.decided_at.append(decision)
             return True
         self.forfeit = Forfeit(seat, fault.kind, detail)
+        self._count_cpu(seat)
         self._send_away(seat, in_good_order=False)
         return False
 
@@ -132,6 +135,7 @@ class _Table:
         forfeiter = self.forfeit.seat if self.forfeit else None
         self.record.ended = [seat for seat in range(4) if seat not in self.logs]
         for seat in self.record.ended:
+            self._count_cpu(seat)
             request = self.requests.end(seat, milliseconds(self.clock.move), forfeiter)
             try:
                 await self.players[seat].answer(request, max(self.clock.move, _LEAST_SECONDS_FOR_END))
@@ -139,6 +143,11 @@ class _Table:
                 self._send_away(seat, in_good_order=False)
             else:
                 self._send_away(seat, in_good_order=True)
+
+    def _count_cpu(self, seat: int) -> None:
+        before, now = self.cpu_at_start.get(seat), self.players[seat].cpu_seconds()
+        if before is not None and now is not None:
+            self.figures[seat].cpu_seconds = now - before
 
     def _send_away(self, seat: int, *, in_good_order: bool) -> None:
         self.logs[seat] = self.players[seat].leave(in_good_order=in_good_order)

@@ -226,7 +226,7 @@ def test_time_that_the_arena_is_late_is_not_charged():
 @pytest.mark.parametrize(
     "action, detail",
     [
-        ("hoard = bytearray(300 << 20)", "MemoryError"),
+        ("len(b'x' * (300 << 20))", "it went past --memory 128M by"),
         (f'os.fork(); os.fork(); hoard = b"x" * (60 << 20); {HANG}', "together went past --memory"),
     ],
 )

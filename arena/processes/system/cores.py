@@ -9,19 +9,35 @@ import os
 import socket
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
-from arena.processes.system.usage import sessions, threads_of
+from arena.processes.system.family import Family
 
 
 def available_cores() -> int:
     """The cores that this process may use, within its container's CPU quota."""
     if sys.platform != "linux":
         return os.cpu_count() or 1
-    cores = len(os.sched_getaffinity(0))
-    with contextlib.suppress(OSError, ValueError), open("/sys/fs/cgroup/cpu.max") as limit:
-        quota, period = map(int, limit.read().split())
-        cores = min(cores, -(-quota // period))
-    return cores
+    return min([len(os.sched_getaffinity(0)), *cpu_quotas(Path("/"))])
+
+
+def cpu_quotas(root: Path) -> Iterator[int]:
+    """In whole cores, of our cgroups and each above them. A container sees only the top one."""
+    try:
+        memberships = (root / "proc/self/cgroup").read_text(errors="replace").splitlines()
+    except OSError:
+        return
+    for _, controllers, group in (line.split(":", 2) for line in memberships):
+        if controllers and "cpu" not in controllers.split(","):
+            continue
+        files = ("cpu.cfs_quota_us", "cpu.cfs_period_us") if controllers else ("cpu.max",)
+        inner = Path(group.lstrip("/"))
+        for folder in (inner, *inner.parents):
+            place = root / "sys/fs/cgroup" / ("cpu" if controllers else "") / folder
+            with contextlib.suppress(OSError, ValueError):
+                quota, period = map(int, " ".join((place / file).read_text() for file in files).split())
+                if quota > 0:
+                    yield -(-quota // period)
 
 
 class HomeCore:
@@ -44,14 +60,14 @@ class HomeCore:
                 self._home = {core}
                 return
 
-    def pin(self, session: int) -> None:
+    def pin(self, family: Family) -> None:
         """Only main threads: a runtime's compiler and collector threads stay free."""
-        for pid in self._members(session):
+        for pid in self._threads(family):
             _confine(pid, self._home)
 
-    def unpin(self, session: int) -> None:
-        for pid in self._members(session):
-            for thread in threads_of(pid):
+    def unpin(self, family: Family) -> None:
+        for threads in self._threads(family).values():
+            for thread in threads:
                 _confine(thread, self._all)
 
     @contextlib.contextmanager
@@ -70,8 +86,11 @@ class HomeCore:
         _confine(0, self._all)
         self._claim.close()
 
-    def _members(self, session: int) -> list[int]:
-        return sessions().get(session, []) if self._home else []
+    def _threads(self, family: Family) -> dict[int, list[int]]:
+        if not self._home:
+            return {}
+        family.survey()
+        return family.threads
 
 
 def _confine(thread: int, cores: set[int]) -> None:

@@ -2,23 +2,22 @@
 
 import contextlib
 import errno
-import itertools
 import os
 import resource
-import signal
 
 import trio
 
 from arena.errors import ArenaError
 from arena.processes.launch import Launch
 from arena.processes.logs import Log
-from arena.processes.system import watchdog
+from arena.processes.system.endings import ending_of
+from arena.processes.system.family import Family, adopt_orphans, marked
+from arena.processes.system.memory import memory_overrun
 from arena.processes.system.pipes import CHUNK, Pipes, close_pipe
 from arena.protocol.faults import Fault, quote
 
 _SECONDS_TO_EXIT = 0.5
 _OUR_OWN_SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN)
-_serial_numbers = itertools.count()
 
 
 def affordable_processes(wanted: int) -> int:
@@ -31,22 +30,20 @@ def affordable_processes(wanted: int) -> int:
 class BotProcess:
     """Its `pipes` can be used until it is killed or dismissed."""
 
-    def __init__(self, child: trio.Process, pipes: tuple[int, int, int], mark: str) -> None:
+    def __init__(self, child: trio.Process, pipes: tuple[int, int, int], family: Family) -> None:
         self._child = child
-        self._mark = mark
         self._life = trio.CancelScope()
         self._dismissed = trio.Event()
         self._stderr_open = True
         self._kill_reason = ""
         stdin, stdout, self._stderr = pipes
         self.pipes = Pipes(stdin, stdout)
-        self.session = child.pid
+        self.family = family
         self.log = Log()
 
     @classmethod
     async def start(cls, launch: Launch, nursery: trio.Nursery) -> "BotProcess":
-        mark = f"{watchdog.OWNER_MARK}-{next(_serial_numbers)}."
-        watchdog.start()
+        env = marked(launch.env)
         with contextlib.ExitStack() as its_ends, contextlib.ExitStack() as our_ends:
             try:
                 ends = []
@@ -63,7 +60,8 @@ class BotProcess:
                     stdout=stdout,
                     stderr=stderr,
                     cwd=launch.cwd,
-                    env={**launch.env, watchdog.MARK_VARIABLE: mark},
+                    env=env,
+                    preexec_fn=adopt_orphans,
                     start_new_session=True,
                 )
             except OSError as error:
@@ -71,8 +69,7 @@ class BotProcess:
                     raise ArenaError(f"cannot start a bot: {error.strerror}; use fewer --jobs") from None
                 raise Fault("crash", f"could not be started: {error.strerror}: {error.filename}") from None
             our_ends.pop_all()
-        watchdog.guard(child.pid)
-        process = cls(child, (to_stdin, from_stdout, from_stderr), mark)
+        process = cls(child, (to_stdin, from_stdout, from_stderr), Family(child.pid, env))
         nursery.start_soon(process._attend)
         return process
 
@@ -83,12 +80,6 @@ class BotProcess:
     @property
     def exit_status(self) -> int | None:
         return self._child.returncode
-
-    def pause(self) -> None:
-        watchdog.signal_group(self.session, signal.SIGSTOP)
-
-    def resume(self) -> None:
-        watchdog.signal_group(self.session, signal.SIGCONT)
 
     def drain_stderr(self) -> None:
         if self._stderr_open:
@@ -103,30 +94,27 @@ class BotProcess:
             await self._child.wait()
         self.drain_stderr()
         status = self._child.returncode
-        if self._kill_reason or status is None:
-            ending = self._kill_reason or otherwise
-        elif status < 0:
-            ending = f"was killed by signal {-status} ({signal.strsignal(-status)})"
-        else:
-            ending = f"exited with status {status}"
+        ending = self._kill_reason or (otherwise if status is None else ending_of(status))
         words = quote(self.log.last_words())
         return f"{ending}; its log says: {words}" if words else ending
 
-    def stop_for(self, reason: str) -> None:
-        """Kill it for breaking a limit. The next exchange finds it dead, and gives this reason."""
-        self._kill_reason = reason
-        watchdog.signal_group(self.session, signal.SIGKILL)
+    def hold_to(self, memory: int | None) -> bool:
+        """Kill it if it has used more, and return whether it lives on. `how_it_ended` gives the reason."""
+        if memory and (overrun := memory_overrun(self.family.threads, memory)):
+            self._kill_reason = f"was killed because {overrun}"
+            self.family.kill()
+        return not self._kill_reason
 
     def dismiss(self) -> None:
         """End its input and give it a moment to exit by itself."""
+        self.family.survey()
         self.pipes.close_stdin()
-        self.resume()
+        self.family.resume()
         self._life.deadline = trio.current_time() + _SECONDS_TO_EXIT
         self._dismissed.set()
 
     def kill(self) -> None:
-        watchdog.signal_group(self.session, signal.SIGKILL)
-        watchdog.kill_marked(self._mark)
+        self.family.kill()
         self._life.cancel()
 
     async def _attend(self) -> None:
@@ -138,8 +126,7 @@ class BotProcess:
                 await self._dismissed.wait()
                 await self._child.wait()
         finally:
-            watchdog.kill_group(self.session)
-            watchdog.kill_marked(self._mark, above=self.session)
+            self.family.kill()
             self.pipes.close()
             self._stderr_open = False
             close_pipe(self._stderr)

@@ -1,72 +1,111 @@
-"""What a bot's processes are doing, read from /proc. Where there is none (macOS), nothing is known.
+"""What processes are doing, read from /proc. Where there is none (macOS), nothing is known.
 
-A bot is all the processes of one session. psutil would read a file of every process on the machine to find
-them; this runs several times a second, so it asks `getsid` instead.
+Not psutil, which knows nothing of waits for a core, and reads every process on the machine to find a child.
 """
 
-import contextlib
 import os
 import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
-_SECONDS_A_TICK = 1 / os.sysconf("SC_CLK_TCK")
-_PAGE_SIZE = os.sysconf("SC_PAGE_SIZE")
+SECONDS_A_TICK = 1 / os.sysconf("SC_CLK_TCK")
+HAS_PROC = os.path.exists("/proc/self/stat")
+
+_LISTS_CHILDREN = os.path.exists("/proc/thread-self/children")
 
 
-class Usage(NamedTuple):
+class Activity(NamedTuple):
+    """`cpu_seconds` includes the children that it has waited for; `reaped` grows with each of those."""
+
     cpu_seconds: float
-    runnable: bool
+    reaped: int
 
 
-def sessions() -> dict[int, list[int]]:
-    """The process ids on this machine, by session."""
-    found: dict[int, list[int]] = {}
+class ThreadTimes(NamedTuple):
+    """Seconds on a core and in the queue for one. A wait is counted only once it is over."""
+
+    ran: float
+    waited: float
+
+
+def tree_of(roots: Iterable[int]) -> dict[int, list[int]]:
+    """The threads of each of these processes, and of all their descendants."""
+    by_parent = None if _LISTS_CHILDREN else _children_by_parent()
+    tree: dict[int, list[int]] = {}
+    unread = list(roots)
+    while unread:
+        pid = unread.pop()
+        if pid not in tree and (threads := _numbers_in(f"/proc/{pid}/task")):
+            tree[pid] = threads
+            if by_parent is not None:
+                unread += by_parent.get(pid, ())
+                continue
+            for thread in threads:
+                unread += map(int, read(f"/proc/{pid}/task/{thread}/children").split())
+    return tree
+
+
+def activity_of(pid: int) -> Activity | None:
+    """None once it is gone."""
+    stat = _stat(f"/proc/{pid}")
+    try:
+        # The clock that clock_getcpuclockid(3) gives: exact, where /proc counts in ticks.
+        own = time.clock_gettime((~pid << 3) | 2)
+        return Activity(own + (int(stat[13]) + int(stat[14])) * SECONDS_A_TICK, int(stat[8]))
+    except (OSError, IndexError):
+        return None
+
+
+def times_of(pid: int, thread: int) -> ThreadTimes:
+    ran, waited, *_ = read(f"/proc/{pid}/task/{thread}/schedstat").split() or (0, 0)
+    return ThreadTimes(int(ran) / 1e9, int(waited) / 1e9)
+
+
+def wants_a_core(pid: int, thread: int) -> bool:
+    return _stat(f"/proc/{pid}/task/{thread}")[:1] == [b"R"]
+
+
+def own_wait() -> float:
+    """The seconds that the calling thread has spent in the queue for a core."""
+    fields = read("/proc/thread-self/schedstat").split()
+    return int(fields[1]) / 1e9 if fields else 0.0
+
+
+def tasks_wanting_a_core() -> int:
+    """On the whole machine, just now."""
+    fields = read("/proc/loadavg").split()
+    return int(fields[3].partition(b"/")[0]) if fields else 0
+
+
+def read(path: str) -> bytes:
+    """Nothing, if it cannot be read. `open` would take twice as long."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY)
+    except OSError:
+        return b""
+    try:
+        text = chunk = os.read(descriptor, 4096)
+        # The kernel hands over a page at a time, less the entry that did not fit.
+        while len(chunk) > 2048:
+            text += (chunk := os.read(descriptor, 4096))
+        return text
+    except OSError:
+        return b""
+    finally:
+        os.close(descriptor)
+
+
+def _children_by_parent() -> dict[int, list[int]]:
+    children: dict[int, list[int]] = {}
     for pid in _numbers_in("/proc"):
-        try:
-            session = os.getsid(pid)
-        except OSError:
-            continue
-        found.setdefault(session, []).append(pid)
-    return found
-
-
-def threads_of(pid: int) -> list[int]:
-    return _numbers_in(f"/proc/{pid}/task")
-
-
-def usage_of(pids: Iterable[int]) -> Usage:
-    """The CPU time of these processes and their ended children, and whether any thread wants a core."""
-    cpu_seconds, runnable = 0.0, False
-    for pid in pids:
-        with contextlib.suppress(OSError, IndexError):
-            stat = _stat(f"/proc/{pid}")
-            children_ticks, thread_count = int(stat[13]) + int(stat[14]), int(stat[17])
-            cpu_seconds += time.clock_gettime(_cpu_clock(pid)) + children_ticks * _SECONDS_A_TICK
-            runnable = runnable or stat[0] == b"R"
-            if thread_count > 1 and not runnable:
-                runnable = any(_stat(f"/proc/{pid}/task/{tid}")[0] == b"R" for tid in threads_of(pid))
-    return Usage(cpu_seconds, runnable)
-
-
-def private_bytes(pids: Iterable[int]) -> int:
-    pages = 0
-    for pid in pids:
-        with contextlib.suppress(OSError, ValueError), open(f"/proc/{pid}/statm", "rb") as statm:
-            _, resident, shared = statm.read().split()[:3]
-            pages += int(resident) - int(shared)
-    return pages * _PAGE_SIZE
-
-
-def _cpu_clock(pid: int) -> int:
-    """What clock_getcpuclockid(3) returns on Linux: exact, where /proc counts in hundredths of a second."""
-    return (~pid << 3) | 2
+        if stat := _stat(f"/proc/{pid}"):
+            children.setdefault(int(stat[1]), []).append(pid)
+    return children
 
 
 def _stat(folder: str) -> list[bytes]:
-    """The fields of proc_pid_stat(5) from the state on; the name before it may hold anything."""
-    with open(f"{folder}/stat", "rb", buffering=0) as stat:
-        return stat.read(2048).rpartition(b")")[2].split()
+    """The first fields of proc_pid_stat(5) from the state on; the name before it may hold anything."""
+    return read(f"{folder}/stat").rpartition(b")")[2].split(None, 15)
 
 
 def _numbers_in(folder: str) -> list[int]:

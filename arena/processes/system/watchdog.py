@@ -24,6 +24,10 @@ def guard(group: int) -> None:
 def kill_group(group: int) -> None:
     """Kill a guarded process group now."""
     signal_group(group, signal.SIGKILL)
+    release(group)
+
+
+def release(group: int) -> None:
     _tell(-group)
 
 
@@ -35,8 +39,10 @@ def signal_group(group: int, number: int) -> None:
 def kill_marked(mark: str, *, above: int = 0) -> None:
     """Kill every process whose `MARK_VARIABLE` begins with the mark, such as a bot's daemon.
 
-    Looking only `above` its parent's process id is much quicker, but misses it if the ids have wrapped round.
+    Looking only `above` its parent's process id is much quicker, unless the ids have wrapped round.
     """
+    with contextlib.suppress(OSError, IndexError), open("/proc/loadavg", "rb") as load:
+        above = above if int(load.read().split()[4]) >= above else 0
     needle = f"{MARK_VARIABLE}={mark}".encode()
     for name in os.listdir("/proc") if os.path.isdir("/proc") else ():
         if name.isdigit() and int(name) > above:
