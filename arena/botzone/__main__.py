@@ -4,6 +4,7 @@ import sys
 from arena.botzone.bridge import Bridge
 from arena.botzone.log import log
 from arena.botzone.program import Crash, Program
+from arena.botzone.storage import missing_storage
 
 
 def main(command: list[str]) -> int:
@@ -17,9 +18,11 @@ def main(command: list[str]) -> int:
             print(json.dumps(bridge.reply(json.loads(line))), flush=True)
     except Crash as crash:
         log(str(crash))
+        if cause := missing_storage():
+            log(cause)
         return crash.status
     finally:
-        program.stop()
+        program.close()
     return 0
 
 

@@ -2,11 +2,13 @@
 
 import contextlib
 import fcntl
+import io
 import os
 import select
 import signal
-import subprocess
 import termios
+
+from arena.botzone.starting import Spawner
 
 _KEEP_RUNNING = b">>>BOTZONE_REQUEST_KEEP_RUNNING<<<"
 _MOST_OUTPUT = 1 << 20
@@ -17,10 +19,14 @@ _SECONDS_A_STEP = 0.02
 class Process:
     """After `send`, call `step` until it says that the turn is over, then read `output` and `status`."""
 
-    def __init__(self, command: list[str]) -> None:
-        self._child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
-        assert self._child.stdin and self._child.stdout
-        self._stdin, self._stdout = self._child.stdin, self._child.stdout
+    def __init__(self, spawner: Spawner) -> None:
+        (stdin, to_stdin), (from_stdout, stdout) = os.pipe(), os.pipe()
+        self._stdin, self._stdout = io.FileIO(to_stdin, "w"), io.FileIO(from_stdout)
+        try:
+            self._child = spawner.start(stdin, stdout)
+        finally:
+            os.close(stdin)
+            os.close(stdout)
         os.set_blocking(self._stdin.fileno(), False)
         self._unsent = b""
         self._output = b""

@@ -10,6 +10,7 @@ from arena.botzone.answers import Junk, find_answer, quote
 from arena.botzone.log import PREFIX, log
 from arena.botzone.messages import Answer, Saved, Stage, WholeInput
 from arena.botzone.process import Process
+from arena.botzone.starting import Spawner
 
 # A bot that keeps running needs its input left open, while some others read to the end of theirs. Until we
 # know which kind this is, the input ends once the bot has read it all and this long has passed.
@@ -29,6 +30,7 @@ class Crash(Exception):
 class Program:
     def __init__(self, command: list[str]) -> None:
         self._command = command
+        self._spawner = Spawner(command)
         self._process: Process | None = None
         self._patience = _FIRST_PATIENCE
         self._saved: Saved = {}
@@ -81,9 +83,13 @@ class Program:
             self._process.kill()
             self._process = None
 
+    def close(self) -> None:
+        self.stop()
+        self._spawner.close()
+
     def _take_turn(self, message: Stage | WholeInput, occasion: str) -> Process:
         try:
-            process = self._process = self._process or Process(self._command)
+            process = self._process = self._process or Process(self._spawner)
         except OSError as error:
             raise Crash(f"cannot start {self._command[0]}: {error.strerror}", _CANNOT_RUN) from None
         process.send(json.dumps(message, separators=(",", ":")).encode() + b"\n")

@@ -50,6 +50,7 @@ def sandbox_prefix(
     hidden: frozenset[Path],
     env: Mapping[str, str],
     writable: Path | None = None,
+    links: Mapping[str, Path] | None = None,
 ) -> Command:
     """The words to put before a command. `shown` is read-only; only a build has a `writable` folder.
 
@@ -69,7 +70,10 @@ def sandbox_prefix(
         if _supports(bwrap, "--size"):
             words += ["--size", str(BUILD_TEMP_BYTES if writable else BOT_TEMP_BYTES)]
         words += ["--tmpfs", folder]
-    words += _file_system(list(shown), hidden, writable)
+    shown = list(shown)
+    words += _file_system(shown, hidden, writable)
+    for place, target in (links or {}).items():
+        words += _link(Path(place), target, [cwd, *shown])
     for name, value in env.items():
         words += ["--setenv", name, value]
     return (*words, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(cwd), "--")
@@ -104,6 +108,18 @@ def _file_system(shown: list[Path], hidden: frozenset[Path], writable: Path | No
     mounts.sort(key=lambda mount: len(mount[0].parts))
     mounts += [(folder, ("--remount-ro", str(folder))) for folder in veiled]
     return [word for _, words in mounts for word in words]
+
+
+def _link(place: Path, target: Path, shown: list[Path]) -> list[str]:
+    """A link is followed inside, so it shows nothing new. If the bots lie in its place, link what fits."""
+    taken = {path.relative_to(place).parts[:1] for path in shown if path.is_relative_to(place)}
+    if not taken:
+        return ["--symlink", str(target), str(place)]
+    names = (
+        sorted(os.listdir(target)) if () not in taken and target.is_dir() and not target.is_symlink() else []
+    )
+    free = [name for name in names if (name,) not in taken]
+    return [word for name in free for word in ("--symlink", str(target / name), str(place / name))]
 
 
 def _shown_already(path: Path, roots: list[Path], hidden: frozenset[Path]) -> bool:
