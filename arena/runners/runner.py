@@ -1,11 +1,21 @@
 """What must be true of a place that plays jobs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
+from arena.errors import ArenaError
 from arena.schedules.jobs import Job, OnGame
 from arena.submissions.errors import Excluded
 from arena.submissions.hand_in import HandIn
+
+MOST_DEATHS_A_PAIR = 5
+
+
+def too_many_deaths(names: Iterable[str]) -> ArenaError:
+    return ArenaError(
+        f"a worker died {MOST_DEATHS_A_PAIR} times in a game of {', '.join(sorted(names))}: if one of them "
+        "uses up the memory or kills processes, run with --memory or --sandbox"
+    )
 
 
 class Runner(Protocol):

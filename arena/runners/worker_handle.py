@@ -11,10 +11,9 @@ from arena.errors import ArenaError
 from arena.processes.launch import Launch
 from arena.processes.system import watchdog
 from arena.runners.frames import Frames
+from arena.runners.runner import MOST_DEATHS_A_PAIR, too_many_deaths
 from arena.runners.worker_process import Order, Setup
 from arena.schedules.jobs import Job, OnGame
-
-MOST_DEATHS_A_PAIR = 5
 
 _SECONDS_TO_STOP = 1.0
 # -P keeps the current folder, which may hold somebody's random.py, off the import path.
@@ -60,11 +59,7 @@ class Worker:
                 await self.stop()
                 deaths += 1
                 if deaths == MOST_DEATHS_A_PAIR:
-                    names = ", ".join(sorted(job.names))
-                    raise ArenaError(
-                        f"a worker died {deaths} times in a game of {names}: if one of them uses up the "
-                        "memory or kills processes, run with --memory or --sandbox"
-                    ) from None
+                    raise too_many_deaths(job.names) from None
 
     async def stop(self) -> None:
         """Works when cancelled, too. If it must be killed, its own watchdog ends its bots."""

@@ -86,9 +86,9 @@ def test_the_sandbox_and_the_limits_hold_on_a_worker(cluster):
     cache = os.path.abspath("cache")
     unsafe = cluster.add_worker(env={"PATH": os.path.abspath("nowhere")})
     look = f"""
-        import glob, resource
+        import glob
         seen = [os.path.basename(file) for file in glob.glob({cache!r} + "/archives/*/files/*")]
-        note = json.dumps([seen, resource.getrlimit(resource.RLIMIT_DATA)[0], os.environ["OMP_NUM_THREADS"]])
+        note = json.dumps([seen, os.environ["GOMEMLIMIT"], os.environ["OMP_NUM_THREADS"]])
     """
     write_bot("spy.py", "reply['note'] = note", before=look)
     write_bot("rival.py")
@@ -100,7 +100,7 @@ def test_the_sandbox_and_the_limits_hold_on_a_worker(cluster):
         cluster.add_worker(env={"ARENA_CACHE": cache})
         running.finish()
     assert len(list(Path(cache).glob("archives/*/files/*"))) == 2
-    assert json.loads(notes_of(running.out)["spy"]) == [[], 256 << 20, str(available_cores())]
+    assert json.loads(notes_of(running.out)["spy"]) == [[], "128MiB", str(available_cores())]
 
 
 @needs("cc")

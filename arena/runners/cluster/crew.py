@@ -14,6 +14,7 @@ from arena.runners.cluster import station
 from arena.runners.cluster.archives import Shelf
 from arena.runners.cluster.link import Link, Lost
 from arena.runners.cluster.station import Charter, StationClosed
+from arena.runners.runner import MOST_DEATHS_A_PAIR
 from arena.submissions.errors import Excluded
 from arena.text import shorten
 
@@ -32,6 +33,9 @@ class _Member:
 class Crew:
     def __init__(self, link: Link, shelf: Shelf, charter: Charter, warn: Callable[[str], None]) -> None:
         self.threads = 0
+        self.departures = 0
+        self._trying_bots: set[str] = set()
+        self._deaths_in_trials = 0
         self._link = link
         self._shelf = shelf
         self._charter = charter
@@ -53,6 +57,7 @@ class Crew:
         task_status.started()
         async with trio.open_nursery() as nursery:
             while True:
+                self._count_deaths_in_trials()
                 for worker in self._attended.keys() - self._roll.keys():
                     self.forget(worker)
                 for worker in self._roll.keys() - self._attended.keys():
@@ -99,6 +104,7 @@ class Crew:
             attending.cancel()
         self._unfit.discard(worker)
         if self._members.pop(worker, None):
+            self.departures += 1
             self._warn(f"Worker {worker} has left; its unfinished games will be played again")
         self._note_change()
 
@@ -106,13 +112,28 @@ class Crew:
     def _preparing(self) -> bool:
         return bool(self._roll.keys() - self._members.keys() - self._unfit)
 
+    def _count_deaths_in_trials(self) -> None:
+        """A nanny starts a dead worker again, so a bot that kills each as it is built would never be done."""
+        dead = self._trying_bots - self._roll.keys()
+        self._trying_bots -= dead
+        self._deaths_in_trials = 0 if self._members else self._deaths_in_trials + bool(dead)
+        if self._deaths_in_trials == MOST_DEATHS_A_PAIR:
+            raise ArenaError(
+                f"workers died {MOST_DEATHS_A_PAIR} times as they built and started the bots: see their "
+                "logs, and if a bot uses up the memory or kills processes, run with --memory or --sandbox"
+            )
+
     async def _wait(self, names: Collection[str]) -> None:
         if not self._preparing:
             if self._members:
                 stranded = [name for name in names if not self.able([name])] or names
                 message = f"Waiting for a worker that can run {' and '.join(sorted(stranded))}"
             else:
-                message = f"Waiting for workers: start one with `dask worker {self._link.address}`"
+                # Left to itself, a worker opens its ports and its HTTP server to every interface.
+                message = (
+                    f"Waiting for workers: start one with `dask worker {self._link.address} --host HOST "
+                    "--dashboard-address 127.0.0.1:0`, where HOST is its address on your private network"
+                )
             self._say_once(message, self._waits)
         await self._changed.wait()
 
@@ -157,7 +178,9 @@ class Crew:
         # Workers on one host share its cores.
         host, threads = get_address_host(worker), self._roll.get(worker, 1)
         on_host = sum(count for other, count in self._roll.items() if get_address_host(other) == host)
+        self._trying_bots.add(worker)
         async with self._link.task([worker], station.open_station, self._charter, on_host or 1) as unable:
+            self._trying_bots.discard(worker)
             self._members[worker] = _Member(threads, {bot.name: bot.reason for bot in unable})
             del self._failures[worker]
             self._waits.clear()

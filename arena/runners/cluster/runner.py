@@ -4,7 +4,7 @@ import math
 import tempfile
 import uuid
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field, replace
 
 import trio
@@ -16,6 +16,7 @@ from arena.runners.cluster.archives import Shelf
 from arena.runners.cluster.crew import Crew
 from arena.runners.cluster.link import Link, Lost, open_link
 from arena.runners.cluster.station import Charter, Played, StationClosed, play_pairs
+from arena.runners.runner import MOST_DEATHS_A_PAIR, too_many_deaths
 from arena.schedules.jobs import Job, OnGame
 from arena.submissions.errors import BotUnusable, Excluded
 from arena.submissions.hand_in import HandIn
@@ -26,7 +27,9 @@ _MOST_JOBS_A_TASK = 16
 # Quick tasks must queue at the worker, to cover their travels. Slow ones should wait for whoever is free.
 _QUICK_TASKS_AHEAD = 3
 _MOST_JOBS_SET_ASIDE = 1000
-_SECONDS_BEFORE_RETRYING = 0.25
+# Long enough for a roll call to find out who died.
+_SECONDS_BEFORE_RETRYING = 0.6
+_DEATHS_TO_PLAY_ALONE = 2
 
 
 @dataclass
@@ -52,6 +55,7 @@ class ClusterRunner:
         self._nursery = nursery
         self._crew: Crew
         self._filling: dict[frozenset[str], _Batch] = {}
+        self._alone = trio.Lock()
         self._jobs_set_aside = 0
         self._jobs_played = 0
         self._seconds_played = 0.0
@@ -105,13 +109,26 @@ class ClusterRunner:
         await self._deliver(batch, names)
 
     async def _deliver(self, batch: _Batch, names: Collection[str]) -> None:
+        deaths = 0
         while True:
             self._jobs_set_aside += len(batch.jobs)
-            workers = await self._crew.wait_for_able(names)
+            await self._crew.wait_for_able(names)
             self._jobs_set_aside -= len(batch.jobs)
-            if played := await self._attempt(batch.jobs, workers):
-                break
-            await trio.sleep(_SECONDS_BEFORE_RETRYING)
+            # A batch that keeps being lost plays alone, lest the blame fall on one that only shared a worker.
+            async with AsyncExitStack() as turn:
+                if deaths >= _DEATHS_TO_PLAY_ALONE or self._alone.locked():
+                    await turn.enter_async_context(self._alone)
+                if deaths < _DEATHS_TO_PLAY_ALONE:
+                    await turn.aclose()
+                departures = self._crew.departures
+                if (workers := self._crew.able(names)) and (
+                    played := await self._attempt(batch.jobs, workers)
+                ):
+                    break
+                await trio.sleep(_SECONDS_BEFORE_RETRYING)
+            deaths += bool(workers) and self._crew.departures > departures
+            if deaths == MOST_DEATHS_A_PAIR:
+                raise too_many_deaths(names)
         self._jobs_played += len(batch.jobs)
         self._seconds_played += played.seconds
         for on_game, games in zip(batch.receivers, played.games, strict=True):
