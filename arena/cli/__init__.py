@@ -4,15 +4,15 @@ So is click itself, which alone takes several times as long to import as Python 
 """
 
 import importlib
-import io
 import os
 import sys
 
 from arena import __version__
-from arena.errors import ArenaError
+from arena.cli.streams import ReaderLeft, silence, take_streams
+from arena.errors import ArenaError, first_of
 from arena.text import printable
 
-FAILED_CHECK, BAD_INPUT, INTERRUPTED = 1, 2, 130
+FAILED_CHECK, BAD_INPUT, INTERRUPTED, CUT_SHORT = 1, 2, 130, 141
 
 _OVERVIEW = """\
 Usage: arena COMMAND [ARGS]...
@@ -48,24 +48,28 @@ _SECTIONS = {
     },
 }
 _COMMANDS = [name for commands in _SECTIONS.values() for name in commands]
+_DO_MORE_THAN_PRINT = ("init", "new", "check", "match", "tournament", "report")
 
 
 def main() -> None:
     # Our matrices are small, and BLAS threads would only take cores from the bots.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    words = sys.argv[1:] or ["--help"]
+    take_streams(outlive_reader=words[0] in _DO_MORE_THAN_PRINT)
     try:
-        status = _dispatch(sys.argv[1:] or ["--help"])
-        sys.stdout.flush()
-    except KeyboardInterrupt:
+        try:
+            status = _dispatch(words)
+        finally:
+            sys.stdout.flush()
+    except* KeyboardInterrupt:
         status = INTERRUPTED
-    except ArenaError as error:
-        status = _refuse(error)
-    except OSError as error:
-        # Nothing more can be written, and Python would try again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        status = 0 if isinstance(error, BrokenPipeError) else _refuse(error)  # As in `arena export | head`.
+    except* ReaderLeft:
+        status = 0
+    except* BrokenPipeError:
+        silence(2)
+        status = CUT_SHORT
+    except* (ArenaError, OSError) as errors:
+        status = _refuse(first_of(errors))
     sys.exit(status)
 
 
@@ -102,6 +106,9 @@ def _run(name: str, arguments: list[str]) -> int:
     return 0
 
 
-def _refuse(error: Exception) -> int:
-    print(f"arena: {printable(str(error))}", file=sys.stderr)
+def _refuse(error: BaseException) -> int:
+    try:
+        print(f"arena: {printable(str(error))}", file=sys.stderr, flush=True)
+    except OSError:
+        silence(2)
     return BAD_INPUT

@@ -3,6 +3,7 @@
 import shlex
 import sys
 import tempfile
+from pathlib import Path
 
 import click
 import trio
@@ -14,6 +15,7 @@ from arena.check.examination import examine
 from arena.check.findings import Failure
 from arena.cli import FAILED_CHECK, options
 from arena.errors import first_of
+from arena.outputs import undone_on_failure
 from arena.processes.launch import Confinement
 from arena.processes.system.sandbox import require_sandbox
 from arena.referee.players import request_line
@@ -69,8 +71,15 @@ def _reproduce_command(failure: Failure, bot: str, confinement: Confinement) -> 
     run = run_command(bot, sandbox=confinement.sandbox, memory=confinement.memory)
     if not failure.requests:
         return run
-    with tempfile.NamedTemporaryFile(prefix="arena-check-", suffix=".jsonl", delete=False) as file:
-        file.writelines(map(request_line, failure.requests))
+    try:
+        with (
+            tempfile.NamedTemporaryFile(prefix="arena-check-", suffix=".jsonl", delete=False) as file,
+            undone_on_failure(Path(file.name)),
+        ):
+            file.writelines(map(request_line, failure.requests))
+            file.flush()
+    except OSError as error:
+        return f"(its requests could not be saved: {error.strerror}; free some room in TMPDIR)"
     if failure.held_back:
         # The end of a file would bring the reply out, so keep the input open.
         return f"cat {shlex.quote(file.name)} - | {run}"

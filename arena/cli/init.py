@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from arena.outputs import undone_on_failure
 from arena.submissions.examples import builtin_bots
 from arena.submissions.scaffolds import copy_shipped, is_taken
 from arena.text import printable
@@ -18,7 +19,8 @@ def command(folder: Path) -> None:
     kept = [name for name in examples if is_taken(folder / name)]
     added = [name for name in examples if name not in kept]
     for name in added:
-        copy_shipped(examples[name], folder / name)
+        with undone_on_failure(folder / name):
+            copy_shipped(examples[name], folder / name)
 
     shown = printable(str(folder)).removesuffix("/") + "/"
     if added:

@@ -6,7 +6,7 @@ import sys
 import click
 
 from arena.cli import options
-from arena.judge.positions import judge
+from arena.judge.lines import judge_lines
 from arena.judge.samples import sample_positions
 from arena.tractor import Rules
 
@@ -26,6 +26,5 @@ def command(rules: Rules, sample: int | None, seed: str) -> None:
         for position in sample_positions(sample, seed, rules):
             print(json.dumps(position))
         return
-    for line in sys.stdin.buffer:
-        if line.strip():
-            print(json.dumps(judge(line, rules)), flush=True)
+    for ruling in judge_lines(sys.stdin.buffer, rules):
+        print(json.dumps(ruling), flush=True)

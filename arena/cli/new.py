@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from arena.errors import ArenaError
+from arena.outputs import undone_on_failure
 from arena.submissions.contents import read_path
 from arena.submissions.kinds import LANGUAGES, suffix
 from arena.submissions.scaffolds import TEMPLATE_LANGUAGES, TEMPLATES, copy_shipped, is_taken
@@ -32,7 +33,8 @@ def command(path: Path, lang: str | None) -> None:
             folder = printable(str(path.with_suffix("")))
             raise ArenaError(f"the {language} template needs a folder; give a path such as {folder}")
         source, to_edit = source / main_file, path
-    copy_shipped(source, path)
+    with undone_on_failure(path):
+        copy_shipped(source, path)
 
     if toolchain and not shutil.which(toolchain):
         click.echo(f"warning: this bot needs {toolchain}, which is not on PATH", err=True)

@@ -7,6 +7,7 @@ import click
 
 from arena.cli import options
 from arena.errors import ArenaError
+from arena.outputs import write_whole
 from arena.report.page.render import render_page
 from arena.results.files import is_sqlite
 from arena.results.reader import open_results
@@ -46,15 +47,12 @@ def command(
     _check_target(out)
     with open_results(file) as results:
         page = render_page(results, anchor=anchor, without=without, replays=replays, with_seed=with_seed)
-    try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        size = out.write_bytes(page.html.encode())
-    except OSError as error:
-        raise ArenaError(f"cannot write {out}: {error.strerror}; choose another with --out") from None
+    html = page.html.encode()
+    write_whole(out, html, mend="choose another with --out")
     replayed = "all" if page.replays == page.games else f"{page.replays:,}"
     hint = "; --replays picks others" if page.replays < page.games and not replays else ""
     contents = f"{counted(page.games, 'game')}, {replayed} with replays{hint}"
-    click.echo(f"Wrote {printable(str(out))} ({size / 1e6:.1f} MB): {contents}", err=not out.is_file())
+    click.echo(f"Wrote {printable(str(out))} ({len(html) / 1e6:.1f} MB): {contents}", err=not out.is_file())
 
 
 def _check_target(out: Path) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, lacks_room
 from arena.submissions.litter import RESULTS_MARK
 
 SCHEMA_VERSION = 2
@@ -71,7 +71,8 @@ def clear_errors(path: Path) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise ArenaError(f"cannot use {path}: {error.strerror}; choose another with --out") from None
+        mend = "free some room, or choose" if lacks_room(error) else "choose"
+        raise ArenaError(f"cannot use {path}: {error.strerror}; {mend} another with --out") from None
     except zlib.error as error:
         raise ArenaError(f"{path} is damaged ({error}): restore it from a copy") from None
     except sqlite3.DatabaseError as error:

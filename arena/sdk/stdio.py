@@ -32,8 +32,12 @@ def serve(reply_to: Callable[[Request], Reply], lines: Iterable[str] | None) -> 
 def _take_stdout() -> io.BufferedWriter:
     """Point the descriptor itself at the log, so that C libraries and child processes write there too."""
     replies = os.fdopen(os.dup(_STDOUT), "wb")
-    os.dup2(_STDERR, _STDOUT)
     if isinstance(sys.stdout, io.TextIOWrapper):
+        os.dup2(_STDERR, _STDOUT)
+        sys.stdout.flush()
+        # A stream that was opened on a file asks for its position here, so it must be on that file again.
+        os.dup2(replies.fileno(), _STDOUT)
         # What was printed before a timeout must not die in the buffer, nor an odd character crash the bot.
         sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")
+    os.dup2(_STDERR, _STDOUT)
     return replies

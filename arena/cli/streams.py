@@ -1,0 +1,61 @@
+"""The command's stdin, stdout and stderr, and what it means when one of them fails."""
+
+import io
+import os
+import sys
+
+from arena.errors import ArenaError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
+
+class ReaderLeft(BaseException):
+    """As in `arena export | head`: the rest is not wanted."""
+
+
+class _Stdout(io.FileIO):
+    """Fails only once, and never with an OSError, which would be blamed on the file that is being read."""
+
+    outlives_reader = False
+    _is_lost = False
+
+    def write(self, data: "ReadableBuffer", /) -> int:
+        try:
+            if not self._is_lost:
+                return super().write(data)
+        except OSError as error:
+            self._is_lost = True
+            if not isinstance(error, BrokenPipeError):
+                raise ArenaError(
+                    f"cannot write to stdout: {error.strerror}; send it somewhere else"
+                ) from None
+            if not self.outlives_reader:
+                raise ReaderLeft from None
+        return memoryview(data).nbytes
+
+
+def take_streams(*, outlive_reader: bool) -> None:
+    """A command that does more than print must `outlive_reader`, for its status to tell how it went."""
+    # A closed one's number would go to the next file opened. Stdout is made read-only, so that writes fail.
+    for number, mode in enumerate((os.O_RDONLY, os.O_RDONLY, os.O_WRONLY)):
+        try:
+            os.fstat(number)
+        except OSError:
+            os.set_inheritable(os.open(os.devnull, mode), True)
+    sys.stdin = sys.stdin or open(0, closefd=False)  # noqa: SIM115
+    sys.stderr = sys.stderr or open(2, "w", errors="backslashreplace", closefd=False)  # noqa: SIM115
+    raw, earlier = _Stdout(1, "w", closefd=False), sys.stdout
+    raw.outlives_reader = outlive_reader
+    sys.stdout = io.TextIOWrapper(
+        io.BufferedWriter(raw),
+        getattr(earlier, "encoding", None),
+        "backslashreplace",
+        line_buffering=raw.isatty() or getattr(earlier, "write_through", False),
+    )
+
+
+def silence(number: int) -> None:
+    """For a stream that has failed, which Python would try again on its way out."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), number)

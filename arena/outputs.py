@@ -1,0 +1,48 @@
+"""Writing a user's files whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from arena.errors import ArenaError, lacks_room
+from arena.text import printable
+
+
+def write_whole(path: Path, data: bytes, *, mend: str) -> None:
+    """Whatever fails, what was there stays. A link is followed; a device or a pipe is simply written to."""
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)
+        else:
+            _replace(Path(os.path.realpath(path)), data)
+    except OSError as error:
+        mend = "free some room" if lacks_room(error) else mend
+        raise ArenaError(f"cannot write {printable(str(path))}: {error.strerror}; {mend}") from None
+
+
+@contextmanager
+def undone_on_failure(path: Path) -> Iterator[None]:
+    """For making a new file or folder, or filling an empty one."""
+    before = set(path.iterdir()) if os.path.isdir(path) else None
+    try:
+        yield
+    except BaseException:
+        with suppress(OSError):
+            for made in [path] if before is None else set(path.iterdir()) - before:
+                shutil.rmtree(made) if made.is_dir() else made.unlink()
+        raise
+
+
+def _replace(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".arena-{os.urandom(6).hex()}")
+    with undone_on_failure(draft):
+        with draft.open("xb") as file:
+            with suppress(FileNotFoundError):
+                shutil.copymode(path, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
