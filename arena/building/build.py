@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from arena.building.build_step import run_build_step
+from arena.building.build_step import BuildFailed, run_build_step
 from arena.building.cache import Cache, unwritable_cache
 from arena.building.copies import copy_bot, needs_mending
 from arena.building.launching import Launcher
@@ -16,7 +16,7 @@ from arena.processes.launch import Command, Confinement, Launch
 from arena.submissions.errors import BotUnusable
 from arena.submissions.hand_in import HandIn
 from arena.submissions.kinds import stem, suffix
-from arena.text import printable
+from arena.text import printable, shorten
 
 # -P keeps the bot's folder, which may hold a json.py, off the bridge's import path.
 _BOTZONE_BRIDGE = (sys.executable, "-P", "-m", "arena.botzone")
@@ -30,6 +30,8 @@ async def build(hand_in: HandIn, confinement: Confinement, cache: Cache) -> Laun
         if lacks_room(error):
             raise unwritable_cache(error) from None
         raise BotUnusable(f"cannot be built: {printable(str(error))}") from None
+    except (RecursionError, MemoryError, ValueError) as error:
+        raise BotUnusable(f"cannot be built: {shorten(printable(repr(error)), 200)}") from None
 
 
 def runs_in_place(hand_in: HandIn) -> bool:
@@ -37,7 +39,7 @@ def runs_in_place(hand_in: HandIn) -> bool:
     try:
         recipe = recipe_for(hand_in)
         return hand_in.place is not None and not recipe.build and not needs_mending(hand_in, recipe.run)
-    except (BotUnusable, OSError):
+    except (BotUnusable, OSError, RecursionError, MemoryError, ValueError):
         return False
 
 
@@ -72,6 +74,9 @@ def _private_top(hand_in: HandIn, cache: Cache) -> Path:
     """Named as the hand-in is, for a bot that imports itself as a package."""
     top = cache.private_folder() / (stem(hand_in.path.name).strip(".") or "bot")
     top.mkdir()
+    if any(suffix(name) == ".js" for name in hand_in.contents.files):
+        # Node would otherwise obey one that lies above the cache.
+        top.with_name("package.json").write_text("{}")
     return top
 
 
@@ -83,12 +88,26 @@ async def _built(hand_in: HandIn, recipe: Recipe, launcher: Launcher, cache: Cac
         await copy_bot(hand_in, top, mend=True)
         for folder in recipe.needs:
             (top / home / folder).mkdir(exist_ok=True)
-        await run_build_step(launcher.for_build(command, top / home, top), doing="the build")
+
+        async def run(step: Command) -> None:
+            await run_build_step(launcher.for_build(step, top / home, top), doing="the build")
+
+        if recipe.before:
+            await run(recipe.before)
+        try:
+            await run(command)
+        except BuildFailed as first:
+            if not recipe.otherwise:
+                raise
+            try:
+                await run(recipe.otherwise)
+            except BuildFailed as second:
+                raise min(first, second, key=lambda failure: failure.errors) from None
         for folder in recipe.leftovers:
             remove_tree(top / home / folder)
 
     tools = [tool.identity() for tool in launcher.tools_for(command)]
-    return await cache.entry("builds", hand_in.contents.key(command, home, tools), fill)
+    return await cache.entry("builds", hand_in.contents.key(command, home, tools, *recipe.before), fill)
 
 
 def _run_command(hand_in: HandIn, recipe: Recipe, home: Path) -> Command:

@@ -1,31 +1,57 @@
 """One command of a build, run to its end within a time limit."""
 
+import errno
+import os
 import re
 import subprocess
+from pathlib import Path
 
 import trio
 
+from arena.building.trees import walk
+from arena.errors import ArenaError
 from arena.processes.launch import Launch
+from arena.processes.system.endings import ending_of, signal_in
 from arena.processes.system.family import Family, adopt_orphans, marked
+from arena.processes.system.room import Room
 from arena.submissions.errors import BotUnusable
-from arena.text import printable_lines, shorten
+from arena.text import printable, printable_lines, shorten
 
 BUILD_SECONDS = 600.0
 _KEPT_BYTES = 256 * 1024
 _SHOWN_LINES = 15
 _DRAIN_SECONDS = 0.5
+_SECONDS_BETWEEN_LOOKS = 0.1
+
+
+class BuildFailed(BotUnusable):
+    """It ended by itself, having reported so many `errors`."""
+
+    errors = 0
 
 
 async def run_build_step(launch: Launch, *, doing: str) -> None:
     """Raise BotUnusable with the first errors if it fails. `doing` names the step, as in "the build"."""
-    output = bytearray()
-    status = await _run(launch, output)
-    if status != 0:
-        outcome = f"took more than {BUILD_SECONDS:g} s" if status is None else f"failed with status {status}"
-        raise BotUnusable("\n".join([f"{doing} {outcome}", *_first_errors(output)]))
+    output, room = bytearray(), Room(launch.cwd, Path(launch.env.get("TMPDIR") or "/tmp"))
+    status = await _run(launch, output, room)
+    sizes = (entry.stat(follow_symlinks=False).st_size for _, entry in walk(launch.cwd))
+    if shortage := room.shortage(status, bytes(output), sizes):
+        mend = "raise `ulimit -f`" if shortage == errno.EFBIG else "free some room there"
+        place = printable(str(room.tightest))
+        raise ArenaError(
+            f"{doing} ran out of room in {place}: {os.strerror(shortage)}; {mend}, and run again"
+        )
+    if status is None:
+        raise BotUnusable("\n".join([f"{doing} took more than {BUILD_SECONDS:g} s", *_first_errors(output)]))
+    if status:
+        outcome = ending_of(status) if signal_in(status) else f"failed with status {status}"
+        failure = BuildFailed("\n".join([f"{doing} {outcome}", *_first_errors(output)]))
+        # A compiler that is too old for a flag has said nothing of the program.
+        failure.errors = _KEPT_BYTES if b"-std=" in output[:200] else output.count(b"error")
+        raise failure
 
 
-async def _run(launch: Launch, output: bytearray) -> int | None:
+async def _run(launch: Launch, output: bytearray, room: Room) -> int | None:
     """The exit status, or None if time ran out."""
     env = marked(launch.env)
     process = await trio.lowlevel.open_process(
@@ -45,7 +71,10 @@ async def _run(launch: Launch, output: bytearray) -> int | None:
         nursery.start_soon(_collect, process.stdout, output)
         try:
             with trio.move_on_after(BUILD_SECONDS):
-                status = await process.wait()
+                while status is None:
+                    room.look()
+                    with trio.move_on_after(_SECONDS_BETWEEN_LOOKS):
+                        status = await process.wait()
         finally:
             family.kill()
             with trio.CancelScope(shield=True):
@@ -56,7 +85,9 @@ async def _run(launch: Launch, output: bytearray) -> int | None:
 
 async def _collect(stream: trio.abc.ReceiveStream, output: bytearray) -> None:
     async for chunk in stream:
-        output += chunk[: _KEPT_BYTES - len(output)]
+        output += chunk
+        # The first errors are the ones to show, and the last tell of a full disk.
+        del output[_KEPT_BYTES:-_KEPT_BYTES]
 
 
 def _first_errors(output: bytearray) -> list[str]:

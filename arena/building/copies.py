@@ -1,6 +1,7 @@
 """A copy of a bot, if need be with the damage of Windows editors and zip files mended."""
 
 import codecs
+import os
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
@@ -9,7 +10,7 @@ from pathlib import Path
 import trio
 
 from arena.processes.launch import Command
-from arena.submissions.contents import Contents, File, new_digest
+from arena.submissions.contents import Contents, DiskFile, File, new_digest
 from arena.submissions.decoding import decode, is_utf8
 from arena.submissions.errors import BotUnusable
 from arena.submissions.hand_in import HandIn
@@ -34,6 +35,7 @@ def needs_mending(hand_in: HandIn, run: Command) -> bool:
     return bool(
         hand_in.reading.misencoded
         or any(map(_has_windows_form, named))
+        or any(_is_taken_for_a_module(source, hand_in) for source in named)
         or any(_is_runnable(source) and not source.file.executable for source in executed)
     )
 
@@ -85,6 +87,20 @@ def _mend(source: Source, target: Path, is_misencoded: bool) -> None:
         if has_windows_form or is_misencoded:
             data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
         target.write_bytes(data)
+
+
+def _is_taken_for_a_module(source: Source, hand_in: HandIn) -> bool:
+    """Whether a package.json above the hand-in would have Node refuse a script that uses `require`."""
+    if source.suffix != ".js" or hand_in.place is None:
+        return False
+    packages = (folder / "package.json" for folder in (hand_in.place / source.name).parents)
+    nearest = next(filter(os.path.isfile, packages), None)
+    if nearest is None or not os.access(nearest, os.R_OK):
+        return False
+    is_own = nearest.is_relative_to(hand_in.place) and not hand_in.is_loose_file
+    says_module = not is_own and re.search(rb'"type"\s*:\s*"module"', DiskFile(nearest).read(1 << 20))
+    code = source.code.text if says_module else ""
+    return bool(re.search(r"\brequire\s*\(", code)) and not re.search(r"(?m)^\s*(import|export)\b", code)
 
 
 def _is_runnable(source: Source) -> bool:

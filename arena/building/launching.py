@@ -32,7 +32,9 @@ _THREAD_VARIABLES = (
 # A fixed hash seed keeps the order of sets, and so a bot's play, the same for the same run seed.
 _PYTHON_VARIABLES = {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
 # Were these inherited, a bot that forgets to flush, say, would work on some machines only.
-_NOT_INHERITED = ("PYTHONUNBUFFERED", "PYTHONSAFEPATH", "PYTHONINSPECT", "PYTHONPATH")
+_NOT_INHERITED: tuple[str, ...] = ("PYTHONUNBUFFERED", "PYTHONSAFEPATH", "PYTHONINSPECT", "PYTHONPATH")
+# Dask's nanny sets these for its worker. The first makes a NumPy loop several times slower.
+_NOT_INHERITED += ("MALLOC_TRIM_THRESHOLD_", "DASK_INTERNAL_INHERIT_CONFIG")
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 _SANDBOX_VARIABLES = {
     "PATH": ":".join(_SYSTEM_PATH),
@@ -90,6 +92,7 @@ class Launcher:
         return self._in_a_sandbox(words, folder, BUILD_MEMORY_BYTES, tools, own, writable=True)
 
     def _resolve(self, command: Command, folder: Path) -> Command:
+        command = tuple(map(_encodable, command))
         if tools := self.tools_for(command):
             return (str(tools[0].program), *command[1:])
         if not (folder / command[0]).is_file():
@@ -127,6 +130,8 @@ class Launcher:
             hidden=hidden,
             env={"PATH": ":".join(path)} | self._variables(memory),
             writable=own if writable else None,
+            # Botzone's storage space.
+            links={"/data": folder / "data"} if self.manifest.protocol == "botzone" else {},
         )
         return Launch((*prefix, *command), folder, dict(_SANDBOX_VARIABLES))
 
@@ -144,7 +149,7 @@ class Launcher:
             env |= _heap_variables(memory, self.confinement.threads)
         if self.manifest.protocol == "botzone":
             env["USER"] = "root"  # As on Botzone. Its bots read a test file instead of stdin otherwise.
-        chosen = self.manifest.env
+        chosen = {_encodable(name): _encodable(value) for name, value in self.manifest.env.items()}
         python_path = ":".join(filter(None, (chosen.get("PYTHONPATH"), str(self.python_path))))
         return env | chosen | {"PYTHONPATH": python_path}
 
@@ -152,6 +157,15 @@ class Launcher:
 @functools.lru_cache(maxsize=1)
 def _real_paths(paths: tuple[Path, ...]) -> frozenset[Path]:
     return frozenset(Path(os.path.realpath(path)) for path in paths)
+
+
+def _encodable(text: str) -> str:
+    """What bot.toml says reaches the bot as UTF-8, where the arena's locale has no bytes for it."""
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError:
+        return os.fsdecode(text.encode(errors="surrogateescape"))
+    return text
 
 
 def _heap_variables(memory: int, threads: int) -> dict[str, str]:

@@ -16,6 +16,7 @@ from arena.submissions.sources import ELF_MAGIC, Source
 from arena.text import printable
 
 _BINARY = "./arena-bot"
+_C_PART = "./arena-c.o"
 _CLASSES = "./arena-classes"
 # Without the first, a JVM leaves a file in /tmp each time that it is killed.
 _JAVA = ("java", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8")
@@ -23,12 +24,17 @@ _JAVA = ("java", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8", "-Dstdout.encoding
 
 @dataclass(frozen=True)
 class Recipe:
-    """The build needs the folders in `needs`, and leaves `leftovers`, which the bot does not need."""
+    """The build needs the folders in `needs`, and leaves `leftovers`, which the bot does not need.
+
+    `before` is run before it, and `otherwise` if it fails.
+    """
 
     run: Command
     build: Command | None = None
     needs: tuple[str, ...] = ()
     leftovers: tuple[str, ...] = ()
+    before: Command = ()
+    otherwise: Command = ()
 
 
 def recipe_for(hand_in: HandIn) -> Recipe:
@@ -91,16 +97,22 @@ def _interpreter(words: list[str]) -> list[str]:
 
 
 def _c_family(compilation: Compilation, reading: Reading) -> Recipe:
-    units = {from_home(name, reading): "c" if suffix(name) == ".c" else "c++" for name in compilation.sources}
-    if set(units.values()) == {"c"}:
-        compiler: Command = ("cc",)
-    else:
-        compiler = ("c++", "-std=gnu++20") if "c" not in units.values() else ("c++",)
-    inputs = [word for name, language in units.items() for word in ("-x", language, name)]
+    sources = [from_home(name, reading) for name in compilation.sources]
+    c = [name for name in sources if suffix(name) == ".c"]
     flags = ["-O2", "-pthread", "-I.", "-Iinclude", "-Isrc"]
     flags += [f"-I{from_home(folder, reading)}" for folder in compilation.search_path]
     flags += ["-D_BOTZONE_ONLINE"] if reading.manifest.protocol == "botzone" else []
-    return Recipe((_BINARY,), (*compiler, *flags, "-o", _BINARY, *inputs, "-lm"))
+    if c == sources:
+        return Recipe((_BINARY,), ("cc", *flags, "-o", _BINARY, "-x", "c", *c, "-lm"))
+    # C is compiled apart, since Clang refuses it under a standard of C++.
+    before = ("cc", *flags, "-r", "-nostdlib", "-o", _C_PART, "-x", "c", *c) if c else ()
+    inputs = [*([_C_PART] if c else []), "-x", "c++", *(name for name in sources if name not in c)]
+    # C++20 took names that older programs use, such as `numbers` and `requires`.
+    newer, older = (
+        ("c++", f"-std={standard}", *flags, "-o", _BINARY, *inputs, "-lm")
+        for standard in ("gnu++20", "gnu++17")
+    )
+    return Recipe((_BINARY,), newer, before=before, otherwise=older)
 
 
 def _java(compilation: Compilation, reading: Reading) -> Recipe:

@@ -1,5 +1,6 @@
 """A worker's bot processes: reused between games, bounded in number, and watched while they wait."""
 
+import itertools
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -15,7 +16,9 @@ MOST_PROCESSES = 32
 FEWEST_PROCESSES = 8
 MOST_GAMES_A_PROCESS = 2000
 
-_SECONDS_BETWEEN_PATROLS = 0.25
+# Those between look only at processes in their first game, which have yet to show their habits.
+_PATROLS_TO_A_FULL_ONE = 5
+_SECONDS_BETWEEN_PATROLS = 0.05
 _CPU_SECONDS_FORGIVEN = 0.02
 
 
@@ -23,7 +26,7 @@ _CPU_SECONDS_FORGIVEN = 0.02
 class _Member:
     launch: Launch
     seeds_played: set[str] = field(default_factory=set)
-    # At the last patrol: its CPU time, less the time it had been on turn.
+    # At the last full patrol: its CPU time, less the time it had been on turn.
     cpu_off_turn: float | None = None
 
 
@@ -78,19 +81,23 @@ class Pool:
             self.dismiss(connection)
 
     async def patrol(self) -> None:
-        while True:
+        for number in itertools.count():
             await trio.sleep(_SECONDS_BETWEEN_PATROLS)
+            is_full = number % _PATROLS_TO_A_FULL_ONE == 0
             for connection, member in self._members.items():
-                self._inspect(connection, member)
+                if is_full or (len(member.seeds_played) == 1 and connection not in self._idle):
+                    self._inspect(connection, member, is_full)
 
-    def _inspect(self, connection: Connection, member: _Member) -> None:
+    def _inspect(self, connection: Connection, member: _Member, is_full: bool) -> None:
         family = connection.process.family
         family.survey()
         connection.process.hold_to(self._memory)
         if connection.on_turn:
             return
-        earlier, member.cpu_off_turn = member.cpu_off_turn, family.cpu_seconds() - connection.total_spent
-        has_computed = earlier is not None and member.cpu_off_turn > earlier + _CPU_SECONDS_FORGIVEN
+        earlier, now = member.cpu_off_turn, family.cpu_seconds() - connection.total_spent
+        if is_full or earlier is None:
+            member.cpu_off_turn = now
+        has_computed = earlier is not None and now > earlier + _CPU_SECONDS_FORGIVEN
         # Also one that is paused already: it may have had itself woken.
         if has_computed and family.wants_a_core():
             connection.paused_between_turns = True

@@ -68,9 +68,9 @@ def test_house_rules_memory_and_the_sandbox_reach_the_bot():
         pytest.skip(str(problem))
     each = """
     assert kind != "start" or request["rules"]["follow_tractor"]
-    assert os.environ["USER"] == "bot" and resource.getrlimit(resource.RLIMIT_DATA)[0] == 256 << 20
+    assert os.environ["USER"] == "bot" and os.environ["GOMEMLIMIT"] == "128MiB"
     """
-    bot = write_bot("bot.py", each, before="import resource")
+    bot = write_bot("bot.py", each)
     assert_clean(check(bot, "--rules", "modern", "--sandbox", "--memory", "256M"))
     assert "--sandbox --memory" in field("Reproduce", check(bot, "--sandbox", "--memory", "256M", status=1))
 

@@ -10,7 +10,8 @@ from pathlib import Path
 import psutil
 import pytest
 import trio
-from handing_in import launch_of, need, need_sandbox, output_of, run, write, write_zip
+from handing_in import launch_of, need, need_sandbox, output_of, write, write_zip
+from support import ARENA
 
 from arena.building import build_step
 from arena.building.build import build
@@ -295,12 +296,26 @@ def test_the_cache_is_where_the_variables_say(tmp_path, monkeypatch):
     assert cache_folder() == tmp_path.resolve() / ".cache/tractor-arena"
 
 
+_RESERVES_AND_THEN_USES = """
+import mmap, time
+untouched = mmap.mmap(-1, 2 << 30, mmap.MAP_PRIVATE)
+time.sleep(0.3)
+print("reserved", flush=True)
+len(b"x" * (200 << 20))
+time.sleep(600)
+"""
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
 @pytest.mark.parametrize("sandbox", [False, True], ids=["open", "sandbox"])
-def test_memory_is_limited(tmp_path, sandbox):
+def test_the_limit_is_on_memory_used(tmp_path, sandbox):
     if sandbox:
         need_sandbox()
-    write(tmp_path, {"main.py": "bytes(100 << 20); print('small'); bytes(300 << 20); print('large')"})
-    finished = run(launch_of(tmp_path, memory=256 << 20, sandbox=sandbox))
-    assert finished.stdout == "small\n"
-    assert "MemoryError" in finished.stderr
+    write(tmp_path, {"main.py": _RESERVES_AND_THEN_USES})
+    finished = subprocess.run(
+        [*ARENA, "run", tmp_path, "--memory", "128M", *["--sandbox"] * sandbox],
+        capture_output=True,
+        text=True,
+    )
+    assert finished.returncode and finished.stdout == "reserved\n"
+    assert "went past --memory 128M by" in finished.stderr

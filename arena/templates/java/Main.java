@@ -2,6 +2,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -34,7 +35,7 @@ public class Main {
         switch (request.get("type").text()) {
             case "start":
                 random.setSeed(request.get("seed").integer());
-                return List.of();
+                return Collections.emptyList();
             case "declare":
                 return declare(request);
             case "bury":

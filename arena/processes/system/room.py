@@ -1,0 +1,62 @@
+"""Whether a program ran out of room to write. Its word alone would let it end everyone's run."""
+
+import errno
+import os
+import resource
+import shutil
+import signal
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from arena.processes.system.endings import signal_in
+
+_NONE_FREE = 64 << 10
+# A compiler removes what it could not finish, so the disk may not be seen at its fullest.
+_LITTLE_FREE = 256 << 20
+_DISK_FULL = (b"no space left on device", b"not enough space")
+_TOO_LARGE = (b"file too large", b"file size limit exceeded", b"sigxfsz")
+
+
+class Room:
+    """Watches the file systems of some folders. `tightest` is the one that has had the least free."""
+
+    def __init__(self, *folders: Path) -> None:
+        self.tightest = folders[0]
+        self._folders = folders
+        self._least_free = _LITTLE_FREE
+
+    def look(self) -> None:
+        for folder in self._folders:
+            with suppress(OSError):
+                usage = shutil.disk_usage(folder)
+                if usage.total and usage.free < self._least_free:
+                    self.tightest, self._least_free = folder, usage.free
+
+    def shortage(self, status: int | None, output: bytes, sizes: Iterable[int]) -> int | None:
+        """Its errno, if there was one. `sizes` are of the files that the program leaves."""
+        self.look()
+        said = output.lower() if status else b""
+        limit = resource.getrlimit(resource.RLIMIT_FSIZE)[0]
+        if limit != resource.RLIM_INFINITY and (
+            signal_in(status or 0) == signal.SIGXFSZ
+            or any(words in said for words in _TOO_LARGE)
+            or limit in sizes
+        ):
+            return errno.EFBIG
+        if self._least_free < (_LITTLE_FREE if any(words in said for words in _DISK_FULL) else _NONE_FREE):
+            return errno.ENOSPC
+        return self._quota() if b"quota exceeded" in said else None
+
+    def _quota(self) -> int | None:
+        """Free space tells nothing of a quota, so try it."""
+        for folder in self._folders:
+            try:
+                with tempfile.TemporaryFile(dir=folder) as file:
+                    file.write(os.urandom(_LITTLE_FREE // 8))
+            except OSError as error:
+                if error.errno == errno.EDQUOT:
+                    self.tightest = folder
+                    return errno.EDQUOT
+        return None
