@@ -11,11 +11,12 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from arena.errors import ArenaError
-from arena.text import printable, shorten
+from arena.text import counted, printable, shorten
 
 Model = TypeVar("Model", bound=BaseModel)
 
 MAX_BYTES = 64 * 1024
+MAX_NESTING = 20
 
 # What a line that does not parse may look like, and the mend. The first match is shown.
 _HINTS = (
@@ -35,15 +36,20 @@ def read_model(path: Path, model: type[Model]) -> Model:
     source = printable(str(path))
     try:
         with path.open("rb") as file:
-            return parse_model(file.read(MAX_BYTES + 1), model, source=source)
+            return parse_model(file.read(MAX_BYTES + 1), model, source=source, size=path.stat().st_size)
     except OSError as error:
         raise ArenaError(f"cannot read {source}: {error.strerror}") from None
 
 
-def parse_model(data: bytes, model: type[Model], *, source: str) -> Model:
-    """As `read_model`, for bytes already read. Errors begin with `source`."""
+def parse_model(data: bytes, model: type[Model], *, source: str, size: int = 0) -> Model:
+    """As `read_model`, for bytes already read from a file of this `size`. Errors begin with `source`."""
+    if len(data) > MAX_BYTES:
+        excess = f" by {counted(size - MAX_BYTES, 'byte')}" if size > MAX_BYTES else ""
+        raise ArenaError(
+            f"{source}: larger than {MAX_BYTES // 1024} KiB{excess}, which no file of settings is"
+        )
     try:
-        return model.model_validate(_parse(_decode(data)))
+        return model.model_validate(_within_limits(_parse(_decode(data))))
     except ValidationError as error:
         # A misspelt key also makes the right one go missing; the misspelling is the cause.
         first = min(error.errors(), key=lambda details: details["type"] != "extra_forbidden")
@@ -54,8 +60,6 @@ def parse_model(data: bytes, model: type[Model], *, source: str) -> Model:
 
 
 def _decode(data: bytes) -> str:
-    if len(data) > MAX_BYTES:
-        raise ValueError(f"larger than {MAX_BYTES // 1024} KiB, which no file of settings is")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16"
     elif b"\0" in data[:2]:
@@ -74,12 +78,34 @@ def _parse(text: str) -> dict[str, Any]:
     try:
         return tomli.loads(text)
     except RecursionError:
-        raise ValueError("brackets or dotted keys are nested too deeply") from None
+        raise ValueError(
+            f"brackets or dotted keys are nested too deeply; the limit is {MAX_NESTING}"
+        ) from None
     except tomli.TOMLDecodeError as error:
         position = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(position[1]) - 1] if position else text.rstrip().rpartition("\n")[2]
         hint = next((f"; {hint}" for pattern, hint in _HINTS if re.search(pattern, line)), "")
         raise ValueError(f"{error} in `{shorten(line.strip(), 60)}`{hint}") from None
+
+
+def _within_limits(table: dict[str, Any]) -> dict[str, Any]:
+    """Python cannot even print what is nested, or counts, far enough."""
+    depth, level = 0, list(table.values())
+    while True:
+        if any(isinstance(value, int) and value.bit_length() > 1024 for value in level):
+            raise ValueError("a number has hundreds of digits; put it in quotes")
+        nested = [value for value in level if isinstance(value, dict | list)]
+        if not nested:
+            break
+        depth += 1
+        level = [
+            inner for value in nested for inner in (value.values() if isinstance(value, dict) else value)
+        ]
+    if depth > MAX_NESTING:
+        raise ValueError(
+            f"brackets or dotted keys are nested too deeply: {depth}, where the limit is {MAX_NESTING}"
+        )
+    return table
 
 
 def _explain(error: ErrorDetails, model: type[BaseModel]) -> str:

@@ -16,12 +16,15 @@ from statistics import fmean
 
 from benchmarks.timing import ARENA, cost_of
 
-# Libraries and the bot's own modules stay loaded; only its script runs again.
+# Libraries stay loaded. The bot's own modules run again, from bytecode, since they expect to begin afresh.
 _KEPT_ALIVE = """
-import contextlib, io, json, sys
+import contextlib, io, json, os, sys
 code, stdin = compile(open("__main__.py", "rb").read(), "__main__.py", "exec"), sys.stdin
-whole = json.loads(stdin.readline())
+whole, sys.dont_write_bytecode = json.loads(stdin.readline()), False
+own = [name[:-3] for name in os.listdir() if name.endswith(".py") and name != "__main__.py"]
 while True:
+    for name in own:
+        sys.modules.pop(name, None)
     sys.stdin = io.StringIO(json.dumps(whole) + "\\n")
     with contextlib.redirect_stdout(io.StringIO()) as output:
         exec(code, {"__name__": "__main__"})

@@ -235,3 +235,51 @@ def test_a_bot_is_built_and_run_as_if_on_botzone(monkeypatch):
         launch = trio.run(build, entrant, Confinement(), cache)
         reply = subprocess.check_output(launch.command, input=json.dumps(FIRST).encode(), env=launch.env)
     assert json.loads(reply)["note"] == "1 root"
+
+
+def bridged(source, files=(), *flags):
+    """The `debug` of each of its plays in one game."""
+    flag = "" if "numpy" in source else "-S"
+    answer = "import student, json, sys\ngiven = json.loads(input())\n"
+    answer += "response = student.decide(given['requests'], given['responses'])\n"
+    hand_in(
+        f"python {flag} main.py", f"{answer}{source}\nprint(json.dumps(dict(response=response, debug=debug)))"
+    )
+    for name, text in {"student.py": STUDENT.read_text(), **dict(files)}.items():
+        Path("bot", name).parent.mkdir(exist_ok=True)
+        Path("bot", name).write_text(text)
+    game = match(*flags)[0]
+    return game["forfeit"] or [event["note"] for event in game["events"] if "note" in event]
+
+
+def test_a_python_bot_is_forked_with_its_libraries_loaded_and_nothing_else_carried_over():
+    source = """if True:
+        warm = "numpy" in sys.modules
+        import numpy.random, random, own
+        own.runs += 1
+        left_open = open("moves.log", "a")
+        left_open.write("move\\n")
+        debug = json.dumps([warm, own.runs, __name__, sys.argv, random.random(), numpy.random.rand()])
+    """
+    notes = list(map(json.loads, bridged(source, {"own.py": "runs = 0"})))
+    assert all(note[1:4] == [1, "__main__", ["main.py"]] for note in notes) and notes[-1][0]
+    assert len({number for note in notes for number in note[4:]}) == 2 * len(notes)
+    assert Path("bot/moves.log").read_text().count("move") > len(notes)
+
+
+def test_a_bot_whose_module_a_library_would_load_is_started_afresh():
+    source = "import os, random, bisect\ndebug = str(bisect.pid == os.getpid())"
+    own = "import os\nbisect, pid = None, os.getpid()"
+    assert set(bridged(source, {"bisect.py": own})) == {"True"}
+
+
+@pytest.mark.skipif(os.path.exists("/data/weights.txt"), reason="this machine has the file")
+def test_outside_the_sandbox_a_bot_that_loads_from_the_storage_space_is_told_why_it_fails():
+    forfeit = bridged("debug = open('/data/weights.txt').read()", {"data/weights.txt": "heavy"})
+    assert "main.py names /data/" in forfeit["detail"] and "--sandbox" in forfeit["detail"]
+
+
+@needs("bwrap")
+def test_the_sandbox_has_the_storage_space():
+    notes = bridged("debug = open('/data/weights.txt').read()", {"data/weights.txt": "heavy"}, "--sandbox")
+    assert set(notes) == {"heavy"}

@@ -94,3 +94,16 @@ def test_a_lost_scheduler_is_one_line_and_the_games_are_kept(cluster):
     )
     assert running.games()
     wait_until(lambda: not bots_on(worker))
+
+
+def test_a_pair_that_kills_every_worker_stops_the_run(cluster):
+    gate, run = gated_run("match", "--deals", 1)
+    gate.shut()
+    with coordinator(cluster, *run) as running:
+        running.wait_to_say("--dashboard-address 127.0.0.1:0")
+        for _ in range(5):
+            worker = cluster.add_worker()
+            running.wait_for(lambda worker=worker: gate.holds(worker))
+            worker.kill()
+        running.finish(status=2)
+    assert "a worker died 5 times in a game of greedy, weak" in running.stderr()

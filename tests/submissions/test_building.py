@@ -319,3 +319,42 @@ def test_the_limit_is_on_memory_used(tmp_path, sandbox):
     )
     assert finished.returncode and finished.stdout == "reserved\n"
     assert "went past --memory 128M by" in finished.stderr
+
+
+CPP_17 = "#include <numeric>\n#include <cstdio>\nint requires = 17, concept;\n"
+C_PART = {"part.c": "int from_c(void) { int class = 1; return class; }"}
+
+
+@pytest.mark.parametrize(
+    "source, output",
+    [
+        (CPP_17 + 'int main() { printf("%d", requires + from_c()); }', "18"),
+        (
+            '#include <cstdio>\nconsteval int f() { return 20; } int main() { printf("%d", f()+from_c()); }',
+            "21",
+        ),
+    ],
+)
+def test_either_standard_of_cpp_builds_also_beside_c(tmp_path, source, output):
+    need("c++", "cc")
+    assert output_of(write(tmp_path, {"main.cpp": f'extern "C" int from_c();\n{source}', **C_PART})) == output
+
+
+def test_the_errors_shown_are_those_of_the_standard_that_fits_best(tmp_path):
+    need("c++")
+    with pytest.raises(BotUnusable, match="mistyped") as failure:
+        launch_of(write(tmp_path, {"main.cpp": CPP_17 + "int main() { return mistyped; }"}))
+    assert "concept" not in str(failure.value)
+
+
+@pytest.mark.parametrize("source", ["require('os'); console.log('ran')", "import 'os'; console.log('ran')"])
+def test_a_package_json_above_a_hand_in_does_not_break_it(tmp_path, monkeypatch, source):
+    need("node")
+    monkeypatch.setenv("ARENA_CACHE", str(tmp_path / "cache"))
+    write(tmp_path, {"package.json": '{"type": "module"}', "bot/main.js": source})
+    assert output_of(tmp_path / "bot") == "ran"
+
+
+def test_a_bot_does_not_inherit_dasks_setting_for_malloc(tmp_path, monkeypatch):
+    monkeypatch.setenv("MALLOC_TRIM_THRESHOLD_", "65536")
+    assert "MALLOC_TRIM_THRESHOLD_" not in launch_of(write(tmp_path, {"main.py": "input()"})).env

@@ -1,0 +1,90 @@
+"""The count towards benching, and what a continued run must keep."""
+
+import dataclasses
+import random
+from types import SimpleNamespace
+
+import pytest
+from support import arena_json, write_bot
+
+from arena.referee.conditions import Conditions
+from arena.results.settings import Settings
+from arena.schedules.bench import Bench
+from arena.tractor.timing import Clock
+
+A, B, C = 1, 2, 3
+A_CRASHES = ((A, B, A, B), 0, "crash")
+A_TIMES_OUT = ((C, A, C, A), 3, "timeout")
+A_CHEATS = ((A, B, A, B), 2, "illegal")
+B_CRASHES = ((A, B, A, B), 1, "crash")
+PLAYED_OUT = ((B, A, B, A), None, None)
+OTHERS_PLAY = ((B, C, B, C), None, None)
+
+
+class Ledger:
+    """All that a bench needs of a results file."""
+
+    def __init__(self, benched):
+        self.benched = dict(benched)
+
+    def bots(self):
+        return {bot: SimpleNamespace(id=bot, benched_at=self.benched.get(bot)) for bot in (A, B, C)}
+
+    def bench(self, bot, game, cause):
+        assert bot not in self.benched and f"in 6 games running, up to game {game}" in cause
+        self.benched[bot] = game
+
+
+@pytest.mark.parametrize(
+    "games, before, benched",
+    [
+        ([A_CRASHES] * 5, {}, {}),
+        ([A_CRASHES, A_TIMES_OUT] * 8, {}, {A: 6}),
+        ([A_CRASHES] * 5 + [PLAYED_OUT] + [A_CRASHES] * 6, {}, {A: 12}),
+        ([A_CRASHES] * 5 + [A_CHEATS] + [A_CRASHES] * 6, {}, {A: 12}),
+        ([A_CHEATS] * 9, {}, {}),
+        ([A_CRASHES] * 5 + [OTHERS_PLAY, B_CRASHES, A_CRASHES], {}, {A: 8}),
+        ([A_CRASHES, B_CRASHES] * 9, {}, {A: 11}),
+        ([B_CRASHES] * 9, {A: 5}, {A: 5}),
+        ([B_CRASHES] * 9, {A: 6}, {A: 6, B: 6}),
+    ],
+)
+@pytest.mark.parametrize("shuffle", range(3))
+def test_six_failures_running_bench_a_bot_whatever_order_the_games_end_in(games, before, benched, shuffle):
+    bench = Bench(ledger := Ledger(before))
+    numbered = list(enumerate(games, 1))
+    for number, (seats, _, _) in numbered:
+        bench.expect(number, seats)
+    random.Random(shuffle).shuffle(numbered)
+    for number, (_, seat, kind) in numbered:
+        bench.report(number, (seat, kind))
+    assert ledger.benched == benched
+    assert [bot for bot in (A, B, C) if bench.holds_any([bot, 9])] == sorted(benched)
+
+
+def test_the_count_goes_on_when_a_run_is_continued():
+    write_bot("bots/crasher.py", 'if kind != "start": sys.exit(1)')
+    write_bot("bots/plain.py")
+    run = ("tournament", "bots", "--out", "r.db", "--games")
+    assert arena_json(*run, 4)["excluded"] == []
+    assert "up to game 6" in arena_json(*run, 6)["excluded"][0]["reason"]
+
+
+@pytest.mark.parametrize(
+    "change, said",
+    [
+        ({"sandbox": True}, "--sandbox off, not on"),
+        ({"memory": 1024}, "--memory off, not 1024"),
+        ({"partners": "mixed"}, "--partners same, not mixed"),
+        ({"conditions": Conditions(strikes=2)}, "--strikes 0, not 2"),
+        ({"conditions": Conditions(clock=Clock(move=2))}, "--move-time 1, not 2"),
+        ({"conditions": Conditions(clock=Clock(bank=2))}, "--bank 10, not 2"),
+        ({"conditions": Conditions(clock=Clock(start=2))}, "--start-time 30, not 2"),
+    ],
+)
+def test_each_setting_that_a_run_was_begun_with_must_stay(change, said):
+    begun = Settings(Conditions(), "seed")
+    changed = dataclasses.replace(begun, **change)
+    stored = Settings.from_dict(changed.as_dict())
+    assert begun.differences(changed) == [said]
+    assert stored.differences(changed) == [] and len(stored.differences(begun)) == 1
