@@ -11,7 +11,7 @@ from arena.building.pythons import PACKAGE, interpreter_for, sdk_folder, with_re
 from arena.building.recipes import Recipe, from_home, recipe_for
 from arena.building.toolchains import require_tool
 from arena.building.trees import copy_tree, remove_tree
-from arena.errors import lacks_room
+from arena.errors import ArenaError, lacks_room
 from arena.processes.launch import Command, Confinement, Launch
 from arena.submissions.errors import BotUnusable
 from arena.submissions.hand_in import HandIn
@@ -30,7 +30,10 @@ async def build(hand_in: HandIn, confinement: Confinement, cache: Cache) -> Laun
         if lacks_room(error):
             raise unwritable_cache(error) from None
         raise BotUnusable(f"cannot be built: {printable(str(error))}") from None
-    except (RecursionError, MemoryError, ValueError) as error:
+    except (ArenaError, BotUnusable):
+        raise
+    except Exception as error:
+        # Whatever a stranger's files have led to, the others can play.
         raise BotUnusable(f"cannot be built: {shorten(printable(repr(error)), 200)}") from None
 
 
@@ -39,8 +42,8 @@ def runs_in_place(hand_in: HandIn) -> bool:
     try:
         recipe = recipe_for(hand_in)
         return hand_in.place is not None and not recipe.build and not needs_mending(hand_in, recipe.run)
-    except (BotUnusable, OSError, RecursionError, MemoryError, ValueError):
-        return False
+    except Exception:
+        return False  # The build will tell why.
 
 
 async def _build(hand_in: HandIn, confinement: Confinement, cache: Cache) -> Launch:

@@ -152,8 +152,8 @@ async def _fill(entry: Path, fill: Callable[[Path], Awaitable[None]]) -> None:
         remove_tree(folder)
         folder.mkdir()
     await fill(folder)
-    with _writing():
-        await trio.to_thread.run_sync(seals.seal, entry)
+    # Not `_writing`: the fault may lie in what was built, such as a path that is too long.
+    await trio.to_thread.run_sync(seals.seal, entry)
 
 
 @contextlib.asynccontextmanager

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -49,3 +50,7 @@ def remove_tree(root: Path) -> None:
     for folder in reversed(folders):
         with suppress(OSError):
             os.rmdir(folder)
+    if os.path.isdir(root):
+        # It may be deeper than a path can be long.
+        with suppress(OSError):
+            subprocess.run(["rm", "-rf", "--", root], stderr=subprocess.DEVNULL)

@@ -16,7 +16,7 @@ from arena.submissions.hand_in import HandIn, Refused
 from arena.submissions.litter import ResultsFiles
 from arena.submissions.reading import Read, read_contents
 from arena.submissions.zips import is_zip, read_zip
-from arena.text import listed, printable
+from arena.text import listed, printable, shorten
 
 
 @dataclass
@@ -98,8 +98,10 @@ def examine(items: Sequence[Item]) -> Examined:
                 f"cannot read {items[0].path}: {error.strerror}; free some room in TMPDIR"
             ) from None
         failure = BotUnusable(f"cannot be read: {error.strerror}")
-    except (RecursionError, MemoryError, ValueError) as error:
-        failure = BotUnusable(f"cannot be read ({printable(repr(error))}): simplify it")
+    except ArenaError:
+        raise
+    except Exception as error:
+        failure = BotUnusable(f"cannot be read ({shorten(printable(repr(error)), 200)}): simplify it")
     chief = max(items, key=lambda item: not kinds.is_document(item.name))
     siblings = tuple(item.path for item in items if item is not chief)
     return Examined(Refused(chief.stem, chief.path, str(failure), siblings), error=failure)

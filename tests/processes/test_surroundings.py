@@ -12,8 +12,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ARENA, arena, export, needs, refusal, resigning_field, write_bot
+from support import ARENA, arena, arena_json, export, needs, refusal, resigning_field, write_bot
 
+from arena.building.trees import remove_tree
 from arena.errors import ArenaError
 from arena.outputs import write_whole
 from arena.processes.system.room import Room
@@ -98,6 +99,17 @@ def test_a_build_that_fills_the_disk_stops_the_run(tmp_path):
     command = [*small, "--setenv", "ARENA_CACHE", str(tmp_path / "small"), *ARENA, *map(str, RUN)]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 2 and "ran out of room" in done.stderr and "No space left" in done.stderr
+
+
+def test_a_build_that_leaves_folders_too_deep_to_name_excludes_only_itself_every_time():
+    built_by("python deep.py")
+    Path("bots/c/deep.py").write_text(
+        "import os\nfor _ in range(30): os.mkdir('x' * 200); os.chdir('x' * 200)"
+    )
+    for _ in range(2):
+        assert [bot["name"] for bot in arena_json(*RUN, env={"ARENA_CACHE": "cache"})["excluded"]] == ["c"]
+    remove_tree(Path("cache"))
+    assert not Path("cache").exists()
 
 
 def test_a_build_cannot_stop_the_run_by_saying_that_there_is_no_room(tmp_path):

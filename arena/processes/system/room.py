@@ -20,7 +20,7 @@ _TOO_LARGE = (b"file too large", b"file size limit exceeded", b"sigxfsz")
 
 
 class Room:
-    """Watches the file systems of some folders. `tightest` is the one that has had the least free."""
+    """Watches the program's folder and then any others. `tightest` is the one that has had the least free."""
 
     def __init__(self, *folders: Path) -> None:
         self.tightest = folders[0]
@@ -31,7 +31,7 @@ class Room:
         for folder in self._folders:
             with suppress(OSError):
                 usage = shutil.disk_usage(folder)
-                if usage.total and usage.free < self._least_free:
+                if usage.total and usage.free < self._least_free and os.access(folder, os.W_OK):
                     self.tightest, self._least_free = folder, usage.free
 
     def shortage(self, status: int | None, output: bytes, sizes: Iterable[int]) -> int | None:
@@ -45,7 +45,10 @@ class Room:
             or limit in sizes
         ):
             return errno.EFBIG
-        if self._least_free < (_LITTLE_FREE if any(words in said for words in _DISK_FULL) else _NONE_FREE):
+        may_matter = status or self.tightest == self._folders[0]
+        if may_matter and self._least_free < (
+            _LITTLE_FREE if any(words in said for words in _DISK_FULL) else _NONE_FREE
+        ):
             return errno.ENOSPC
         return self._quota() if b"quota exceeded" in said else None
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 import trio
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, lacks_room
 from arena.processes.launch import Confinement
 from arena.referee.conditions import Conditions
 from arena.runners.cluster.archives import Shelf
@@ -81,10 +81,11 @@ class ClusterRunner:
             except BotUnusable as reason:
                 unreadable.append(Excluded(hand_in.name, str(reason)))
             except OSError as error:
-                raise ArenaError(
-                    f"cannot pack {hand_in.name} for the cluster ({error}): keep its files as they are while "
-                    "the run starts, and see that TMPDIR has room for all the bots"
-                ) from None
+                if lacks_room(error):
+                    raise ArenaError(
+                        f"cannot pack {hand_in.name}: {error.strerror}; free some room in TMPDIR"
+                    ) from None
+                unreadable.append(Excluded(hand_in.name, f"cannot be read: {error.strerror}"))
         self._crew = Crew(self._link, self._shelf, replace(self._charter, parcels=parcels), self._warn)
         await self._nursery.start(self._crew.call_the_roll)
         return unreadable + await self._crew.admit_bots()
