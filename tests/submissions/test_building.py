@@ -10,7 +10,8 @@ from pathlib import Path
 import psutil
 import pytest
 import trio
-from handing_in import launch_of, need, need_sandbox, output_of, run, write, write_zip
+from handing_in import launch_of, need, need_sandbox, output_of, write, write_zip
+from support import ARENA
 
 from arena.building import build_step
 from arena.building.build import build
@@ -295,12 +296,65 @@ def test_the_cache_is_where_the_variables_say(tmp_path, monkeypatch):
     assert cache_folder() == tmp_path.resolve() / ".cache/tractor-arena"
 
 
+_RESERVES_AND_THEN_USES = """
+import mmap, time
+untouched = mmap.mmap(-1, 2 << 30, mmap.MAP_PRIVATE)
+time.sleep(0.3)
+print("reserved", flush=True)
+len(b"x" * (200 << 20))
+time.sleep(600)
+"""
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
 @pytest.mark.parametrize("sandbox", [False, True], ids=["open", "sandbox"])
-def test_memory_is_limited(tmp_path, sandbox):
+def test_the_limit_is_on_memory_used(tmp_path, sandbox):
     if sandbox:
         need_sandbox()
-    write(tmp_path, {"main.py": "bytes(100 << 20); print('small'); bytes(300 << 20); print('large')"})
-    finished = run(launch_of(tmp_path, memory=256 << 20, sandbox=sandbox))
-    assert finished.stdout == "small\n"
-    assert "MemoryError" in finished.stderr
+    write(tmp_path, {"main.py": _RESERVES_AND_THEN_USES})
+    finished = subprocess.run(
+        [*ARENA, "run", tmp_path, "--memory", "128M", *["--sandbox"] * sandbox],
+        capture_output=True,
+        text=True,
+    )
+    assert finished.returncode and finished.stdout == "reserved\n"
+    assert "went past --memory 128M by" in finished.stderr
+
+
+CPP_17 = "#include <numeric>\n#include <cstdio>\nint requires = 17, concept;\n"
+C_PART = {"part.c": "int from_c(void) { int class = 1; return class; }"}
+
+
+@pytest.mark.parametrize(
+    "source, output",
+    [
+        (CPP_17 + 'int main() { printf("%d", requires + from_c()); }', "18"),
+        (
+            '#include <cstdio>\nconsteval int f() { return 20; } int main() { printf("%d", f()+from_c()); }',
+            "21",
+        ),
+    ],
+)
+def test_either_standard_of_cpp_builds_also_beside_c(tmp_path, source, output):
+    need("c++", "cc")
+    assert output_of(write(tmp_path, {"main.cpp": f'extern "C" int from_c();\n{source}', **C_PART})) == output
+
+
+def test_the_errors_shown_are_those_of_the_standard_that_fits_best(tmp_path):
+    need("c++")
+    with pytest.raises(BotUnusable, match="mistyped") as failure:
+        launch_of(write(tmp_path, {"main.cpp": CPP_17 + "int main() { return mistyped; }"}))
+    assert "concept" not in str(failure.value)
+
+
+@pytest.mark.parametrize("source", ["require('os'); console.log('ran')", "import 'os'; console.log('ran')"])
+def test_a_package_json_above_a_hand_in_does_not_break_it(tmp_path, monkeypatch, source):
+    need("node")
+    monkeypatch.setenv("ARENA_CACHE", str(tmp_path / "cache"))
+    write(tmp_path, {"package.json": '{"type": "module"}', "bot/main.js": source})
+    assert output_of(tmp_path / "bot") == "ran"
+
+
+def test_a_bot_does_not_inherit_dasks_setting_for_malloc(tmp_path, monkeypatch):
+    monkeypatch.setenv("MALLOC_TRIM_THRESHOLD_", "65536")
+    assert "MALLOC_TRIM_THRESHOLD_" not in launch_of(write(tmp_path, {"main.py": "input()"})).env
