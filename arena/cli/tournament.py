@@ -45,7 +45,8 @@ _MOST_GAMES_TO_DECIDE = 100_000
     "--decide",
     type=options.whole_number(1),
     metavar="K",
-    help="Play on, where it teaches most, until the first K places are settled.",
+    help="Play on, where it teaches most, until the first K places are settled. "
+    "With --deals 1, in single deals.",
 )
 @click.option(
     "--margin",
@@ -136,10 +137,12 @@ def _plan(
 ) -> Plan:
     if games and deals:
         raise ArenaError("--games plays whole games and --deals single ones: give only one")
-    if budget and budget > MOST_GAMES:
-        raise ArenaError(
-            f"--budget is {budget - MOST_GAMES:,} more than the {MOST_GAMES:,} games that a run may have"
-        )
+    for flag, asked in (("--games", games), ("--deals", deals and 2 * deals), ("--budget", budget)):
+        if asked and asked > MOST_GAMES:
+            raise ArenaError(
+                f"{flag} asks for {asked - MOST_GAMES:,} more games than the {MOST_GAMES:,} "
+                "that a run may have"
+            )
     if margin is not None and not decide:
         raise ArenaError("--margin is for --decide K: give that too")
     meetings = deals or ((games or _GAMES_A_PAIRING) + 1) // 2

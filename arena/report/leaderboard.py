@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from rich.cells import cell_len
+
 from arena.ratings.deciding import Decision
 from arena.ratings.ledger import Score
 from arena.report.faults import as_typed
 from arena.report.notes import closing_notes, decision_notes, legend
-from arena.report.tables import Output, csv_table, narrow_table, text_table, with_notes
+from arena.report.tables import WIDTH, Output, csv_table, narrow_table, text_table, with_notes
 from arena.results.standings import Row, Standings
 
 _CSV_COLUMNS = (
@@ -136,7 +138,8 @@ def _span(low: int, high: int) -> str:
 def _interval(row: Row) -> str:
     """After a sweep, wins set no limit on the far side."""
     low, high = f"{row.rating.low:z.0f}", f"{row.rating.high:z.0f}"
-    return {"lower": f"over {low}", "upper": f"under {high}", None: f"{low} to {high}"}[row.bound]
+    bound = row.bound if low != high else None
+    return {"lower": f"over {low}", "upper": f"under {high}", None: f"{low} to {high}"}[bound]
 
 
 def _milliseconds(time: float | None) -> str:
@@ -155,9 +158,13 @@ def _crosstable(standings: Standings, style: str) -> str:
     rows = standings.rows
     # Not ranks, which bots can share.
     numbers = [str(number) for number in range(1, len(rows) + 1)]
-    headers = [row.name for row in rows] if len(rows) <= 8 else numbers
     cells = [
         [number, row.name, *(cell(row, opponent) for opponent in rows)]
         for number, row in zip(numbers, rows, strict=True)
     ]
-    return text_table(["row", "won-lost against", *headers], cells, style, left=[1])
+    named, numbered = (
+        text_table(["row", "won-lost against", *headers], cells, style, left=[1])
+        for headers in ([row.name for row in rows], numbers)
+    )
+    fits = len(rows) <= 8 if style == "markdown" else cell_len(named.partition("\n")[0]) <= WIDTH
+    return named if fits else numbered

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from arena.ratings.means import Estimate
 from arena.ratings.sequential import MatchTest
-from arena.report.notes import describe_rules, file_note, trouble_notes
+from arena.report.notes import describe_rules, file_note, forfeits_text, trouble_notes
 from arena.report.tables import Note, Output, csv_table, markdown_text, text_table, with_notes
 from arena.results.standings import Row, Standings
 from arena.text import counted, printable
@@ -36,6 +36,10 @@ class Outcome(NamedTuple):
     def elo_says_something(self) -> bool:
         _, low, high = self.elo
         return self.test.count >= _FEWEST_DEALS and (low > 0 or high < 0 or high - low <= _WIDEST_INTERVAL)
+
+    @property
+    def heading(self) -> str:
+        return f"{self.a} less {self.b}" if len(self.a + self.b) <= 30 else "first less second"
 
     def verdict(self) -> str:
         a, b, test, _ = self
@@ -72,13 +76,14 @@ def render_match(outcome: Outcome, standings: Standings, style: str) -> Output:
         return with_notes(json.dumps(figures, indent=2), notes, style)
     if style == "csv":
         return with_notes(csv_table(list(figures), [figures.values()]), notes, style)
-    table = text_table([f"{a} less {b}", "estimate", "95% interval"], outcome.estimates(), style, left=[0])
+    table = text_table([outcome.heading, "estimate", "95% interval"], outcome.estimates(), style, left=[0])
     rules = describe_rules(standings.settings.conditions.rules)
     summary = [Note(f"{counted(test.count, 'deal')}, each played twice, {rules}.")]
-    if outcome.elo_says_something:
-        summary.insert(
-            0, Note(f"In whole games {a} would win {_share(outcome.chance)}, if these deals are typical.")
-        )
+    if standings.forfeiters:
+        summary.insert(0, Note(f"{forfeits_text(standings)} Points leave those deals out.", wraps=True))
+    elif outcome.elo_says_something:
+        in_games = f"In whole games {a} would win {_share(outcome.chance)}, if these deals are typical."
+        summary.insert(0, Note(in_games, wraps=True))
     summary += [Note(_effort(row)) for name in (a, b) for row in standings.rows if row.name == name]
     escape = markdown_text if style == "markdown" else printable
     return with_notes(f"{escape(outcome.verdict())}\n\n{table}", [*summary, *notes], style)
@@ -95,7 +100,8 @@ def _effort(row: Row) -> str:
 
 
 def _share(chance: float) -> str:
-    return "over 99%" if chance > 0.99 else "under 1%" if chance < 0.01 else f"about {chance:.0%}"
+    """The scale is known to hold up to a gap of 400."""
+    return "over 90%" if chance > 0.91 else "under 10%" if chance < 0.09 else f"about {chance:.0%}"
 
 
 def _fields(unit: str, estimate: Estimate, digits: int) -> dict[str, float]:

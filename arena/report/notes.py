@@ -42,12 +42,21 @@ def legend_texts(standings: Standings) -> Iterator[str]:
     if any(row.bound for row in rows):
         yield "Over, under: it won or lost every game, so wins set no limit on that side."
     if standings.by == "deals" and standings.forfeiters:
-        yield f"Lowered by forfeits, each a lost game: {listed(standings.forfeiters, 300)}."
+        yield forfeits_text(standings)
+    if standings.settings.is_match:
+        yield "This is a match. Trust its verdict, which allows for stopping early, over these intervals."
     for name, games, won, expected in standings.contradictions:
         yield (
             f"{name} won {won:g} of {counted(games, 'game')}, where its deals imply {expected:.0f}: "
             "more than chance explains. See --by games and --crosstable."
         )
+
+
+def forfeits_text(standings: Standings) -> str:
+    names = listed(standings.forfeiters, 300)
+    if standings.settings.whole_games:
+        return f"Lowered by forfeits, each a lost game: {names}."
+    return f"Lowered by forfeits, each the worst result of a deal: {names}. Whole games may tell otherwise."
 
 
 def closing_notes(standings: Standings) -> list[Note]:
@@ -60,9 +69,14 @@ def decision_notes(decision: Decision) -> Iterator[Note]:
     )
     if decision.open:
         pairs = listed((f"{a} or {b}" for a, b in decision.open), 300)
-        yield Note(f"{places} not settled; a larger --budget plays on. Still open: {pairs}.", wraps=True)
+        yield Note(
+            f"{places} not settled. Still open: {pairs}. This test is stricter than the table's, as it looks "
+            "after every round. To play on, continue the run, with a larger --budget if that is spent.",
+            wraps=True,
+        )
     else:
-        yield Note(f"{places} settled: {listed(decision.places, 600)}.", wraps=True)
+        but = ", but for ties" if decision.equals else ""
+        yield Note(f"{places} settled{but}: {listed(decision.places, 600)}.", wraps=True)
     if decision.equals:
         pairs = listed((f"{a} and {b}" for a, b in decision.equals), 600)
         yield Note(f"Equal to within {decision.margin:.0f} Elo, so in either order: {pairs}.", wraps=True)

@@ -90,9 +90,7 @@ def read_standings(
         table=table,
         rows=rows_of(rated, played, table, efforts, whole_games=settings.whole_games),
         crosstable=crosstable_of(names, played),
-        forfeiters=[
-            names[bot] for bot in sorted(set(played.bots[played.forfeits].tolist())) if settings.whole_games
-        ],
+        forfeiters=[names[bot] for bot in sorted(set(played.bots[played.forfeits].tolist()))],
         contradictions=contradictions(table, played) if by == "deals" and settings.whole_games else [],
         excluded=results.excluded() + [Excluded(bot.label, reason) for bot, reason in reasons.items()],
         first_faults=read_first_faults(results),

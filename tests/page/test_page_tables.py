@@ -27,7 +27,7 @@ def test_a_real_tournament_with_hostile_bots(visit):
     page = Path("report.html")
 
     tab = visit(page)
-    assert [(row[2], row[7]) for row in rows_of(tab)] == [
+    assert [(row[2], row[6]) for row in rows_of(tab)] == [
         (bot["name"], f"{bot['wins']}–{bot['losses']}") for bot in printed["bots"]
     ]
     tab.get_by_role("link", name=HOSTILE_NAME).click()

@@ -76,3 +76,8 @@ def test_a_file_begun_in_format_1_is_rated_by_games_unless_asked():
     assert arena_json("leaderboard", "old.db")["by"] == "games"
     assert arena_json("leaderboard", "old.db", "--by", "deals")["by"] == "deals"
     assert Path("old.db").read_bytes() == before
+
+
+def test_a_run_beyond_the_limit_is_refused_before_any_bot_is_built():
+    for flag, asked in (("--games", 2_000_002), ("--deals", 1_000_001), ("--budget", 2_000_002)):
+        assert "2 more games than the 2,000,000" in refusal("tournament", "no such folder", flag, asked)

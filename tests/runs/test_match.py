@@ -57,6 +57,7 @@ def test_a_forfeit_is_the_worst_result():
     )
     assert (result["verdict"], result["levels_per_deal"]) == ("worse", -4)
     assert result["game_win_chance"] < 0.001
+    assert "Lowered by forfeits" in arena("leaderboard").stdout
 
 
 def test_a_bot_that_does_not_start_is_refused_with_the_reason():

@@ -59,7 +59,7 @@ def _match(results: Results, standings: Standings) -> dict[str, Any] | None:
     if standings.by != "deals" or not {match.a.label, match.b.label} <= standings.table.index.keys():
         standings = read_standings(results, by="deals")
     outcome = Outcome.of(match.a.label, match.b.label, match.test, standings)
-    title = printable(f"{outcome.a} less {outcome.b}")
+    title = printable(outcome.heading)
     return {"verdict": printable(outcome.verdict()), "title": title, "estimates": outcome.estimates()}
 
 

@@ -20,14 +20,6 @@ const COLUMNS = [
     cell: (bot) => intervalText(bot.row),
   },
   {
-    key: "games",
-    title: "Games",
-    down: true,
-    value: (bot) => bot.row.games,
-    cell: (bot) => figure(bot.row.games),
-    always: true,
-  },
-  {
     key: "won",
     title: "Won–lost",
     down: true,
