@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from arena.check.scenes import Scene
 from arena.protocol.faults import Fault
 from arena.protocol.replies import Reply
-from arena.referee.players import Player
 from arena.tractor import Trump
 from arena.tractor.requests import Request, StartRequest
 from arena.tractor.timing import Clock
@@ -16,7 +15,7 @@ _SHARE_OF_THROWS = 0.1
 _LEAST_DEALS = 2
 
 
-class ScriptedPlayer(Player):
+class ScriptedPlayer:
     """Plays its part in the scene, and beyond that at random. Forfeits a long game once `time_is_up`."""
 
     spent = 0.0

@@ -10,7 +10,6 @@ from arena.play.entry import NotUnderstood, read_cards
 from arena.play.turn import Turn
 from arena.protocol.faults import Fault
 from arena.protocol.replies import Reply
-from arena.referee.players import Player
 from arena.report.terminal.cards import cards_text, with_symbols
 from arena.report.terminal.narrator import Narrator
 from arena.report.terminal.screen import Screen
@@ -39,7 +38,7 @@ class Quit(Exception):
     """The person has left the table."""
 
 
-class Person(Player):
+class Person:
     """Has no clock. `check` is the referee's test of a move, so that an illegal one can be asked again."""
 
     spent = 0.0

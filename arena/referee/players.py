@@ -29,12 +29,13 @@ class Player(Protocol):
 
     async def answer(self, request: Request, allowed: float) -> Reply: ...
 
-    def cpu_seconds(self) -> float | None:
-        """What its processes have used so far, if that is known."""
-        return None
-
     def leave(self, *, in_good_order: bool) -> bytes:
         """The game is over for this seat. Return its log."""
+
+
+def cpu_seconds_of(player: Player) -> float | None:
+    """What its processes have used so far. Only a player that has some need say."""
+    return getattr(player, "cpu_seconds", None)
 
 
 def check_start_reply(reply: Reply) -> None:
@@ -89,6 +90,7 @@ class BotPlayer(ProcessPlayer):
         finally:
             self.spent = connection.spent
 
+    @property
     def cpu_seconds(self) -> float | None:
         return self.connection.cpu_seconds if self.connection else None
 

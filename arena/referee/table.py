@@ -9,7 +9,7 @@ from arena.protocol.faults import Fault, illegal_reply
 from arena.protocol.replies import Reply
 from arena.referee.conditions import Conditions
 from arena.referee.figures import count_figures
-from arena.referee.players import Player, check_start_reply
+from arena.referee.players import Player, check_start_reply, cpu_seconds_of
 from arena.referee.record import DealResult, Forfeit, PlayedGame, SeatFigures, Summary
 from arena.tractor import Game, IllegalMove
 from arena.tractor.game import events_of
@@ -51,7 +51,7 @@ class _Table:
 
     async def play(self) -> PlayedGame:
         await self._start()
-        self.cpu_at_start = {seat: player.cpu_seconds() for seat, player in enumerate(self.players)}
+        self.cpu_at_start = {seat: cpu_seconds_of(player) for seat, player in enumerate(self.players)}
         if not self.forfeit:
             await self._decide_all()
         await self._end()
@@ -145,7 +145,7 @@ class _Table:
                 self._send_away(seat, in_good_order=True)
 
     def _count_cpu(self, seat: int) -> None:
-        before, now = self.cpu_at_start.get(seat), self.players[seat].cpu_seconds()
+        before, now = self.cpu_at_start.get(seat), cpu_seconds_of(self.players[seat])
         if before is not None and now is not None:
             self.figures[seat].cpu_seconds = now - before
 

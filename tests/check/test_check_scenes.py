@@ -11,7 +11,6 @@ from arena.protocol.replies import Reply
 from arena.protocol.requests import Request
 from arena.referee.conditions import Conditions
 from arena.referee.players import request_line
-from arena.referee.players import Player
 from arena.referee.table import play_game
 from arena.tractor import CLASSIC, DECK, MODERN
 
@@ -27,7 +26,7 @@ PROMISED = {
 REQUEST = TypeAdapter(Request)
 
 
-class Wayward(Player):
+class Wayward:
     """Takes any option, and buries any cards."""
 
     spent = 0.0

@@ -43,6 +43,7 @@ class Scripted(Player):
             raise cards
         return Reply(id=request["id"], cards=list(cards), note=self._note)
 
+    @property
     def cpu_seconds(self):
         return None if self.left else self._cpu
 
