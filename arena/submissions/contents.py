@@ -4,7 +4,7 @@ import hashlib
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -144,7 +144,10 @@ def read_path(path: Path, results: ResultsFiles | None = None) -> Contents:
                     files[name] = DiskFile(entry.path)
             elif entry.is_dir():
                 if name.count("/") >= MAX_DEPTH:
-                    raise BotUnusable(f"has folders nested more than {MAX_DEPTH} deep: flatten them")
+                    depth = MAX_DEPTH + _levels_from(entry.path)
+                    raise BotUnusable(
+                        f"has folders nested {depth:,} deep; the limit is {MAX_DEPTH}: flatten them"
+                    )
                 if not is_generated(own_name, inside := entries_of(entry.path), entries):
                     folders.add(name)
                     unread.append((f"{name}/", inside))
@@ -161,3 +164,17 @@ def entries_of(folder: str | Path) -> dict[str, os.DirEntry[str]]:
             return {entry.name: entry for entry in entries}
     except OSError:
         return {}
+
+
+def _levels_from(folder: str) -> int:
+    """Itself included, and as far down as the system lets a path go."""
+    levels, folders = 0, [folder]
+    while folders:
+        levels, below = levels + 1, []
+        for each in folders:
+            with suppress(OSError):
+                below += [
+                    entry.path for entry in entries_of(each).values() if entry.is_dir(follow_symlinks=False)
+                ]
+        folders = below
+    return levels

@@ -127,7 +127,10 @@ class _Reader:
         programs, home = self._programs, parent(name)
         try:
             data = programs[name].file.read(toml_files.MAX_BYTES + 1)
-            manifest = toml_files.parse_model(data, Manifest, source=base(name))
+            size = (
+                sum(map(len, programs[name].file.chunks())) if len(data) > toml_files.MAX_BYTES else len(data)
+            )
+            manifest = toml_files.parse_model(data, Manifest, source=base(name), size=size)
         except ArenaError as error:
             raise BrokenManifest(str(error)) from None
         if manifest.run is None:

@@ -214,3 +214,14 @@ def test_any_text_in_any_language_is_read_without_an_error(tmp_path):
         write(tmp_path / "in" / str(number), files)
     field = find_bots(["in"])
     assert len(field.everyone) == 200 and not any("cannot be read" in bot.problem for bot in field.refused)
+
+
+@pytest.mark.parametrize("over", [0, 7])
+def test_a_limit_admits_what_is_at_it_and_says_by_how_much_it_was_passed(tmp_path, over):
+    padded = {"main.py": "", "bot.toml": "#" * (65_536 + over)}
+    write(tmp_path / "deep", {"main.py": "", "d/" * (200 + over) + "data": ""})
+    write(tmp_path / "long", padded)
+    write_zip(tmp_path / "zipped.zip", padded)
+    problems = [bot.problem for bot in find_bots([str(tmp_path)]).refused]
+    excesses = ["nested 207 deep; the limit is 200", "64 KiB by 7 bytes", "64 KiB by 7 bytes"] if over else []
+    assert all(excess in problem for excess, problem in zip(excesses, problems, strict=True))

@@ -84,7 +84,9 @@ def _bots(
         for seat, name in enumerate(game.seats):
             # A rated bot's figures cover the same games as its row of the leaderboard.
             if is_rated or name not in rows:
-                figures[name].update(vars(game.summary.seats[seat]))
+                figures[name].update(
+                    {key: value or 0 for key, value in vars(game.summary.seats[seat]).items()}
+                )
             if seat in game.summary.first_fault and len(faults[name]) < FAULTS_SHOWN:
                 faults[name].append(_fault(game, seat, publisher))
     return [
