@@ -48,6 +48,11 @@ class Stopwatch:
     def expired(self) -> bool:
         return self.spent >= self.allowed
 
+    @property
+    def forgiven(self) -> float:
+        """The time that passed and was not charged."""
+        return self._passed - self.spent
+
     def left_in_lap(self) -> float:
         return max(0.0, self._lap_began + self._lap - self._meter.now())
 

@@ -18,9 +18,10 @@ _QUICK_MS = 2
 _QUICK_SECONDS = _QUICK_MS / 1000
 _INSTANT_SECONDS = 0.0005
 _INSTANT_REPLIES_TO_PIN = 20
-# Reading the meter costs more than a quick exchange too, so only a bot that has lately been slow is timed
-# from the request on. Any other is timed from when it proves slow.
-_REPLIES_TIMED_IN_FULL = 20
+# Reading the meter costs more than a quick exchange too, so a reply is timed from when it proves slow.
+# After a slow one the next is timed from the request on; and so many, if that one waited long for a core.
+_TIMED_WHILE_BUSY = 20
+_LONG_WAIT_SECONDS = 0.001
 
 
 class Connection:
@@ -88,7 +89,8 @@ class Connection:
         finally:
             self.spent = stopwatch.stop()
             if self.spent > _QUICK_SECONDS:
-                self._to_time_in_full = _REPLIES_TIMED_IN_FULL
+                is_busy = stopwatch.forgiven > _LONG_WAIT_SECONDS
+                self._to_time_in_full = max(self._to_time_in_full, _TIMED_WHILE_BUSY if is_busy else 1)
         if not self.process.hold_to(self._memory):
             raise Fault("crash", await self.process.how_it_ended(""))
         return reply
