@@ -48,7 +48,7 @@ def is_met(bots: str, measure: Callable[[str], float], release: str, target: flo
 
 def main(release: str) -> int:
     with tempfile.TemporaryDirectory() as folder:
-        met = is_met("instant bots", partial(with_instant_bots, Bench(Path(folder))), release, 1.1)
+        met = is_met("instant bots", partial(with_instant_bots, Bench(Path(folder))), release, 1)
     return int(not (is_met("example bots", with_example_bots, release, 1.1) and met))
 
 

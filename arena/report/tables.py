@@ -57,16 +57,17 @@ def text_table(
 
 
 def narrow_table(headers: Sequence[str], rows: Iterable[Sequence[str]], names: int) -> str:
-    """Within `WIDTH`. A name that is too long for the column `names` has the line to itself."""
+    """Within `WIDTH`, tighter if need be. A name still too long for the column `names` has the line to itself."""
     cells = [list(headers), *([printable(cell) for cell in row] for row in rows)]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    room = WIDTH - (sum(widths) - widths[names]) - len(_GAP) * (len(widths) - 1)
+    gap = _GAP if sum(widths) + len(_GAP) * (len(widths) - 1) <= WIDTH else " "
+    room = WIDTH - (sum(widths) - widths[names]) - len(gap) * (len(widths) - 1)
     widths[names] = max(min(widths[names], room), len(headers[names]))
     cells.insert(1, ["-" * width for width in widths])
 
     def line(row: Sequence[str]) -> str:
         spaces = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=False)]
-        return _GAP.join(
+        return gap.join(
             cell + spaces[at] if at == names else spaces[at] + cell for at, cell in enumerate(row)
         )
 

@@ -36,7 +36,7 @@ def test_the_table_lines_up_and_names_stay_text(file):
     assert (
         len(set(map(wcswidth, table.splitlines()))) == len(set(map(wcswidth, crosstable.splitlines()))) == 1
     )
-    assert [re.split(r"\s{2,}", row.strip())[2] for row in table.splitlines()[2:]] == NAMES[::-1]
+    assert all(f" {name} " in row for name, row in zip(NAMES[::-1], table.splitlines()[2:], strict=True))
     assert crosstable.splitlines()[2].split()[-5:] == ["·", "4-0", "4-0", "4-0", "4-0"]
     assert " over " in table.splitlines()[2] and " under " in table.splitlines()[-1]
     assert "set no limit" in notes and notes.count("First fault of") == 4 and "\x1b" not in text
