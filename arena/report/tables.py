@@ -57,7 +57,7 @@ def text_table(
 
 
 def narrow_table(headers: Sequence[str], rows: Iterable[Sequence[str]], names: int) -> str:
-    """Within `WIDTH`, tighter if need be. A name still too long for the column `names` has the line to itself."""
+    """Within `WIDTH`, tighter if need be. A name still too long for the column `names` gets its own line."""
     cells = [list(headers), *([printable(cell) for cell in row] for row in rows)]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     gap = _GAP if sum(widths) + len(_GAP) * (len(widths) - 1) <= WIDTH else " "
