@@ -1,5 +1,6 @@
 """Writing a user's files whole or not at all."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator
@@ -37,6 +38,9 @@ def undone_on_failure(path: Path) -> Iterator[None]:
 
 def _replace(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
+    # Renaming would get past a file's own permissions.
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, "it is read-only")
     draft = path.with_name(f".arena-{os.urandom(6).hex()}")
     with undone_on_failure(draft):
         with draft.open("xb") as file:

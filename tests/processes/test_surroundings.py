@@ -163,3 +163,13 @@ def test_a_segfault_in_the_sandbox_is_called_one():
     write_bot("bot.py", "os.kill(os.getpid(), signal.SIGSEGV)")
     said = " ".join(arena("check", "bot.py", "--sandbox", status=1).stdout.split())
     assert "killed by signal 11" in said and "touched memory" in said and "stderr shows" not in said
+
+
+def test_a_read_only_file_is_not_replaced(monkeypatch):
+    Path("page").write_text("old")
+    Path("page").chmod(0o444)
+    if os.geteuid() == 0:
+        monkeypatch.setattr(os, "access", lambda path, mode: bool(os.stat(path).st_mode & 0o200))
+    with pytest.raises(ArenaError, match="it is read-only; choose another"):
+        write_whole(Path("page"), b"new", mend="choose another")
+    assert Path("page").read_text() == "old"

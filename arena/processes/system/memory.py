@@ -37,7 +37,7 @@ def within_data_limit(command: Command, limit: int) -> Command:
 
 
 def _past(used: int, limit: int) -> str:
-    return f"went past --memory {limit / 2**20:g}M by {-(-(used - limit) // 2**20):,} MiB"
+    return f"went past --memory {limit / 2**20:g}M by at least {-(-(used - limit) // 2**20):,} MiB"
 
 
 def _figures(path: str) -> dict[bytes, int]:
