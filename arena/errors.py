@@ -17,3 +17,9 @@ def first_of(group: BaseException) -> BaseException:
     while isinstance(group, BaseExceptionGroup):
         group = group.exceptions[0]
     return group
+
+
+def stop_if_out_of_room(error: Exception, doing: str) -> None:
+    """Any other failure with one hand-in excludes only that one."""
+    if isinstance(error, OSError) and lacks_room(error):
+        raise ArenaError(f"cannot {doing}: {error.strerror}; free some room in TMPDIR") from None

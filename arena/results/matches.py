@@ -49,12 +49,14 @@ def judge_stored(test: MatchTest, results: Results, a: Bot, b: Bot) -> None:
 
 def latest_match(results: Results) -> StoredMatch | None:
     """As its latest sitting ran it. Format 1 does not say how that was, so its test is the default one."""
+    if not results.settings.is_match:
+        return None
     asked = results.last_arguments()
     active = {bot.name: bot for bot in results.bots().values() if bot.active}
     names = asked.get("bots") or next(
         (game.seats[:2] for game in results.games() if set(game.seats) == set(active)), []
     )
-    if not results.settings.is_match or len(active) != 2 or set(names) != set(active):
+    if len(active) != 2 or set(names) != set(active):
         return None
     test = new_test(**{key: asked[key] for key in ("deals", "margin", "max_deals") if key in asked})
     match = StoredMatch(active[names[0]], active[names[1]], test)

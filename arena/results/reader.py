@@ -142,9 +142,6 @@ class Results:
             conditions.append("game IN (SELECT game FROM seats WHERE faults > 0)")
         return self._games_where(" AND ".join(conditions))
 
-    def games_of_pair(self, pair: int) -> list[StoredGame]:
-        return list(self._games_where(f"game IN ({2 * pair - 1}, {2 * pair})"))
-
     def game(self, number: int) -> StoredGame:
         for game in self._games_where(f"game = {number:d}"):
             return game

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from arena.errors import ArenaError, lacks_room
+from arena.errors import stop_if_out_of_room
 from arena.results.entries import Entries
 from arena.results.writer import Writer
 from arena.submissions.discovery import Field
@@ -95,10 +95,7 @@ class Sitting:
         try:
             hand_in.contents.digests()
         except (BotUnusable, OSError) as error:
-            if isinstance(error, OSError) and lacks_room(error):
-                raise ArenaError(
-                    f"cannot read {hand_in.path}: {error.strerror}; free some room in TMPDIR"
-                ) from None
+            stop_if_out_of_room(error, f"read {hand_in.path}")
             reason = f"cannot be read: {error}" if isinstance(error, OSError) else str(error)
             self.excluded.append(Excluded(hand_in.name, reason))
             return False

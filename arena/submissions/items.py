@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 
-from arena.errors import ArenaError, lacks_room
+from arena.errors import ArenaError, stop_if_out_of_room
 from arena.submissions import kinds
 from arena.submissions.contents import Contents, File, entries_of, read_path
 from arena.submissions.downloads import restore_names, students_in, upload_of
@@ -95,10 +95,7 @@ def examine(items: Sequence[Item]) -> Examined:
     except BotUnusable as error:
         failure = error
     except OSError as error:
-        if lacks_room(error):
-            raise ArenaError(
-                f"cannot read {items[0].path}: {error.strerror}; free some room in TMPDIR"
-            ) from None
+        stop_if_out_of_room(error, f"read {items[0].path}")
         failure = BotUnusable(f"cannot be read: {error.strerror}")
     except ArenaError:
         raise

@@ -54,7 +54,7 @@ def _progress(results: Results) -> dict[str, Any]:
 
 
 def _match(results: Results, standings: Standings) -> dict[str, Any] | None:
-    if not results.settings.is_match or not (match := latest_match(results)):
+    if not (match := latest_match(results)):
         return None
     if standings.by != "deals" or not {match.a.label, match.b.label} <= standings.table.index.keys():
         standings = read_standings(results, by="deals")

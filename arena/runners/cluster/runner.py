@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 import trio
 
-from arena.errors import ArenaError, lacks_room
+from arena.errors import stop_if_out_of_room
 from arena.processes.launch import Confinement
 from arena.referee.conditions import Conditions
 from arena.runners.cluster.archives import Shelf
@@ -81,10 +81,7 @@ class ClusterRunner:
             except BotUnusable as reason:
                 unreadable.append(Excluded(hand_in.name, str(reason)))
             except OSError as error:
-                if lacks_room(error):
-                    raise ArenaError(
-                        f"cannot pack {hand_in.name}: {error.strerror}; free some room in TMPDIR"
-                    ) from None
+                stop_if_out_of_room(error, f"pack {hand_in.name}")
                 unreadable.append(Excluded(hand_in.name, f"cannot be read: {error.strerror}"))
         self._crew = Crew(self._link, self._shelf, replace(self._charter, parcels=parcels), self._warn)
         await self._nursery.start(self._crew.call_the_roll)
