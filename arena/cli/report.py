@@ -1,19 +1,14 @@
 """`arena report`: a results file as one HTML page."""
 
-import re
 from pathlib import Path
+from typing import Any
 
 import click
 
 from arena.cli import options
-from arena.errors import ArenaError
-from arena.outputs import write_whole
-from arena.report.page.render import render_page
-from arena.results.files import is_sqlite
-from arena.results.reader import open_results
+from arena.report.page.options import PageOptions
+from arena.report.page.writing import write_page
 from arena.text import counted, printable
-
-_JOURNAL_SUFFIX = re.compile(r"-(wal|shm|journal)$")
 
 
 @click.command("report")
@@ -36,32 +31,12 @@ _JOURNAL_SUFFIX = re.compile(r"-(wal|shm|journal)$")
 @options.anchor_option
 @options.without_option
 @click.option("--with-seed", is_flag=True, help="Show the seed, which tells the cards of games to come too.")
-def command(
-    file: Path | None,
-    out: Path,
-    replays: tuple[str, ...],
-    by: str | None,
-    anchor: str | None,
-    without: tuple[str, ...],
-    with_seed: bool,
-) -> None:
+def command(file: Path | None, out: Path, **flags: Any) -> None:
     """Write the tables and replays of FILE (default: the newest in arena-results/) as one HTML page."""
-    _check_target(out)
-    with open_results(file) as results:
-        page = render_page(
-            results, by=by, anchor=anchor, without=without, replays=replays, with_seed=with_seed
-        )
-    html = page.html.encode()
-    write_whole(out, html, mend="choose another with --out")
+    asked = PageOptions(**flags)
+    page = write_page(file, out, asked)
     replayed = "all" if page.replays == page.games else f"{page.replays:,}"
-    hint = "; --replays picks others" if page.replays < page.games and not replays else ""
+    hint = "; --replays picks others" if page.replays < page.games and not asked.replays else ""
     contents = f"{counted(page.games, 'game')}, {replayed} with replays{hint}"
-    click.echo(f"Wrote {printable(str(out))} ({len(html) / 1e6:.1f} MB): {contents}", err=not out.is_file())
-
-
-def _check_target(out: Path) -> None:
-    if out.is_dir():
-        raise ArenaError(f"{out} is a folder: give --out the name of a file, such as report.html")
-    database = Path(_JOURNAL_SUFFIX.sub("", str(out)))
-    if database.is_file() and is_sqlite(database):
-        raise ArenaError(f"the page would overwrite the results in {database}: give --out another name")
+    size = f"{len(page.html) / 1e6:.1f} MB"
+    click.echo(f"Wrote {printable(str(out))} ({size}): {contents}", err=not out.is_file())

@@ -15,7 +15,8 @@ from arena.protocol.faults import Fault
 from arena.protocol.replies import Reply
 from arena.referee.conditions import Conditions
 from arena.referee.table import play_game
-from arena.report.page.render import render_page
+from arena.report.page import writing
+from arena.report.page.options import PageOptions
 from arena.results.packing import pack
 from arena.results.reader import open_results
 from arena.results.settings import Settings
@@ -106,8 +107,7 @@ def stored_games():
 
 
 def write_page(name="report.html", **options):
-    with open_results(Path("run.sqlite")) as results:
-        Path(name).write_text(render_page(results, **options).html, encoding="utf-8")
+    writing.write_page(Path("run.sqlite"), Path(name), PageOptions(**options))
     return Path(name)
 
 

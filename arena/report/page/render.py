@@ -2,13 +2,13 @@
 
 import base64
 import zlib
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from pydantic_core import to_json
 
 from arena.report.page.assets import document
 from arena.report.page.choice import Choice, choose
+from arena.report.page.options import PageOptions
 from arena.report.page.overview import overview
 from arena.report.page.publishing import Publisher
 from arena.report.page.replays import replay_data
@@ -19,33 +19,25 @@ from arena.text import printable
 
 
 class Page(NamedTuple):
-    html: str
+    html: bytes
     games: int
     replays: int
 
 
-def render_page(
-    results: Results,
-    *,
-    by: str | None = None,
-    anchor: str | None = None,
-    without: Sequence[str] = (),
-    replays: Sequence[str] = (),
-    with_seed: bool = False,
-) -> Page:
-    standings = read_standings(results, by=by, anchor=anchor, without=without)
+def render_page(results: Results, options: PageOptions) -> Page:
+    standings = read_standings(results, by=options.by, anchor=options.anchor, without=options.without)
     games = list(results.games())
     publisher = Publisher(results)
-    choice = choose(replays, results, games, standings)
+    choice = choose(options.replays, results, games, standings)
     elements = _replay_elements(choice, results, publisher)
     run = {
         **overview(results, games, standings, publisher),
         "rulebook": rulebook(),
-        "anchor": anchor and printable(anchor),
-        "seed": printable(results.settings.seed) if with_seed else None,
+        "anchor": options.anchor and printable(options.anchor),
+        "seed": printable(results.settings.seed) if options.with_seed else None,
         "replay_choice": printable(choice.description),
     }
-    return Page(document("".join([_data_element("run", run), *elements])), len(games), len(elements))
+    return Page(document("".join([_data_element("run", run), *elements])).encode(), len(games), len(elements))
 
 
 def _replay_elements(choice: Choice, results: Results, publisher: Publisher) -> list[str]:
