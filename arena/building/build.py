@@ -1,6 +1,7 @@
 """From a hand-in to a command that can be started."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from arena.building.build_step import BuildFailed, run_build_step
@@ -25,7 +26,7 @@ _BOTZONE_BRIDGE = (sys.executable, "-P", "-m", "arena.botzone")
 async def build(hand_in: HandIn, confinement: Confinement, cache: Cache) -> Launch:
     """Build the bot, or find it in the cache. Raises BotUnusable, or its subclass ToolchainMissing."""
     try:
-        return await _build(hand_in, confinement, cache)
+        return replace(await _build(hand_in, confinement, cache), params=hand_in.params)
     except OSError as error:
         if lacks_room(error):
             raise unwritable_cache(error) from None

@@ -105,7 +105,7 @@ def _interpreter(words: list[str]) -> list[str]:
 def _c_family(compilation: Compilation, reading: Reading) -> Recipe:
     sources = [from_home(name, reading) for name in compilation.sources]
     c = [name for name in sources if suffix(name) == ".c"]
-    flags = ["-O2", "-pthread", "-I.", "-Iinclude", "-Isrc"]
+    flags = ["-g" if compilation.for_debugger else "-O2", "-pthread", "-I.", "-Iinclude", "-Isrc"]
     flags += [f"-I{from_home(folder, reading)}" for folder in compilation.search_path]
     flags += ["-D_BOTZONE_ONLINE"] if reading.manifest.protocol == "botzone" else []
     if c == sources:
@@ -127,31 +127,46 @@ def _java(compilation: Compilation, reading: Reading) -> Recipe:
     sources = [from_home(name, reading) for name in compilation.sources]
     return Recipe(
         (*_JAVA, "-cp", class_path, compilation.target),
-        ("javac", "-encoding", "UTF-8", "-cp", class_path, "-d", _CLASSES, *sources),
+        (
+            "javac",
+            *(["-g"] if compilation.for_debugger else []),
+            "-encoding",
+            "UTF-8",
+            "-cp",
+            class_path,
+            "-d",
+            _CLASSES,
+            *sources,
+        ),
         needs=(_CLASSES,),
     )
 
 
 def _rust(compilation: Compilation, reading: Reading) -> Recipe:
-    flags = ("--edition=2021", "-O", "--crate-name=bot")
+    flags = ("--edition=2021", "-g" if compilation.for_debugger else "-O", "--crate-name=bot")
     return Recipe((_BINARY,), ("rustc", *flags, "-o", _BINARY, from_home(reading.entry, reading)))
 
 
 def _cargo(compilation: Compilation, reading: Reading) -> Recipe:
+    profile, flags = ("debug", ()) if compilation.for_debugger else ("release", ("--release",))
     return Recipe(
-        (f"./target/release/{compilation.target}",),
-        ("cargo", "build", "--release", "--target-dir=target", f"--bin={compilation.target}"),
-        leftovers=("target/release/deps",),
+        (f"./target/{profile}/{compilation.target}",),
+        ("cargo", "build", *flags, "--target-dir=target", f"--bin={compilation.target}"),
+        leftovers=(f"target/{profile}/deps",),
     )
 
 
 def _go(compilation: Compilation, reading: Reading) -> Recipe:
     sources = [from_home(name, reading) for name in compilation.sources]
-    return Recipe((_BINARY,), ("go", "build", "-o", _BINARY, *sources))
+    return Recipe((_BINARY,), (*_go_build(compilation), *sources))
 
 
 def _go_module(compilation: Compilation, reading: Reading) -> Recipe:
-    return Recipe((_BINARY,), ("go", "build", "-buildvcs=false", "-o", _BINARY, compilation.target))
+    return Recipe((_BINARY,), (*_go_build(compilation), "-buildvcs=false", compilation.target))
+
+
+def _go_build(compilation: Compilation) -> Command:
+    return ("go", "build", *(["-gcflags=-N -l"] if compilation.for_debugger else []), "-o", _BINARY)
 
 
 _COMPILERS: dict[str, Callable[[Compilation, Reading], Recipe]] = {

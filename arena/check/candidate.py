@@ -24,6 +24,7 @@ class Candidate(ProcessPlayer):
     """
 
     def __init__(self, first_replies: FirstReplies, findings: Findings) -> None:
+        self.params = first_replies.launch.params
         self._first_replies = first_replies
         self._findings = findings
         self._game: Game

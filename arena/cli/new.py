@@ -29,7 +29,7 @@ def command(path: Path, lang: str | None) -> None:
     if is_taken(path):
         raise ArenaError(f"{printable(str(path))} already exists and is not overwritten; choose another path")
     if language_of_file:
-        if language_of_file != language or len(read_path(source).files) > 1:
+        if language_of_file != language or read_path(source).files.keys() - {main_file, "bot.toml"}:
             folder = printable(str(path.with_suffix("")))
             raise ArenaError(f"the {language} template needs a folder; give a path such as {folder}")
         source, to_edit = source / main_file, path

@@ -8,7 +8,7 @@ import click
 from arena.cli import options
 from arena.referee.players import request_line
 from arena.results.reader import open_results
-from arena.tractor.transcript import transcript
+from arena.results.transcripts import requests_sent
 
 
 @click.command("transcript")
@@ -21,15 +21,5 @@ def command(file: Path | None, number: int, seat: int) -> None:
     Pipe them into the bot, or into `arena run BOT`, to see it do the same again.
     """
     with open_results(file) as results:
-        summary, record = results.game(number).summary, results.record(number)
-    conditions = results.settings.conditions
-    requests = transcript(
-        record,
-        seat,
-        rules=conditions.rules,
-        format=conditions.format,
-        clock=conditions.clock,
-        decisions=summary.decisions,
-        forfeiter=summary.forfeit.seat if summary.forfeit else None,
-    )
+        requests = requests_sent(results, results.game(number), seat)
     sys.stdout.buffer.writelines(map(request_line, requests))

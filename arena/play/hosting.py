@@ -34,9 +34,9 @@ async def sit_down(
 ) -> None:
     """`bots` take seats 1, 2 and 3. Raises `Quit`, in a group, if the person leaves early."""
     right, partner, left = (printable(bot.name) for bot in bots)
-    distinct = {bot.path: bot for bot in bots}.values()
+    distinct = {bot.address: bot for bot in bots}.values()
     async with open_pool() as pool:
-        launches = {bot.path: await _build(bot, cache, conditions, pool) for bot in distinct}
+        launches = {bot.address: await _build(bot, cache, conditions, pool) for bot in distinct}
         screen.show(
             [
                 Text(f"You and {partner} play against {right} (right) and {left} (left).", "bold"),
@@ -46,9 +46,9 @@ async def sit_down(
         )
         game = Game(seed, rules=conditions.rules, format=conditions.format)
         narrator = Narrator(_SEATS, _TEAMS, screen.width)
-        adviser = Adviser(pool, launches[bots[1].path], seed, conditions.clock)
+        adviser = Adviser(pool, launches[bots[1].address], seed, conditions.clock)
         person = Person(screen, narrator, adviser, game.check)
-        players = [BotPlayer(pool, launches[bot.path], seed) for bot in bots]
+        players = [BotPlayer(pool, launches[bot.address], seed) for bot in bots]
         played = await play_game(game, [person, *players], bot_seeds(seed, []), conditions)
     screen.show(_ending(played, narrator))
 

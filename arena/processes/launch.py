@@ -1,7 +1,7 @@
 """How a program is to be started."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 Command = tuple[str, ...]
@@ -23,8 +23,12 @@ class Confinement:
 
 @dataclass(frozen=True)
 class Launch:
-    """All that starting one process of a built bot takes, confinement included. `env` is complete."""
+    """All that starting one process of a built bot takes, confinement included. `env` is complete.
+
+    `params` go into each `start`, so one process can serve launches that differ only in them.
+    """
 
     command: tuple[str, ...]
     cwd: Path
     env: Mapping[str, str]
+    params: Mapping[str, object] = field(default_factory=dict, compare=False)

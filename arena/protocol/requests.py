@@ -44,6 +44,9 @@ class StartRequest(AnyRequest):
     rules: RulesInForce
     clock: ClockFields
     seed: int = Field(ge=0, lt=2**31, description="for the bot's own random choices")
+    params: dict[str, bool | int | float | str] = Field(
+        default={}, description="the value in force of each parameter in the bot's bot.toml"
+    )
 
 
 class DeclareRequest(AnyRequest):

@@ -1,7 +1,7 @@
 """What sits in a seat."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Protocol
 
 from pydantic_core import to_json
@@ -46,11 +46,15 @@ def check_start_reply(reply: Reply) -> None:
 class ProcessPlayer(Player):
     """Tries a process that has played before. Exiting after a game is allowed: only a new one is at fault."""
 
+    params: Mapping[str, object] = {}
+
     async def start(self, request_within: Callable[[float], StartRequest], clock: Clock) -> Reply:
+        async def ask(allowed: float) -> Reply:
+            return await self.answer(request_within(allowed) | {"params": self.params}, allowed)
+
         if self._take_used_process():
-            allowed = clock.move + clock.bank
             try:
-                reply = await self.answer(request_within(allowed), allowed)
+                reply = await ask(clock.move + clock.bank)
                 check_start_reply(reply)
             except Fault as fault:
                 self._after_reuse(fault)
@@ -58,7 +62,7 @@ class ProcessPlayer(Player):
                 self._after_reuse(None)
                 return reply
         await self._take_new_process()
-        return await self.answer(request_within(clock.start), clock.start)
+        return await ask(clock.start)
 
     @abstractmethod
     def _take_used_process(self) -> bool:
@@ -77,7 +81,7 @@ class BotPlayer(ProcessPlayer):
 
     def __init__(self, pool: Pool, launch: Launch, seed: str) -> None:
         self._pool = pool
-        self._launch = launch
+        self._launch, self.params = launch, launch.params
         self._seed = seed
         self.connection: Connection | None = None
         self.spent = 0.0

@@ -30,7 +30,11 @@ def reproduce_command(file: Path, settings: Settings, game: int, seat: int, bot:
 
 def as_typed(path: Path) -> str:
     """A bot's path as its user would give it."""
-    return _builtin_names().get(path) or _from_here(path)
+    builtins = _builtin_names()
+    example, comma, settings = path.name.partition(",")
+    if name := builtins.get(path.parent / example):
+        return name + comma + settings
+    return _from_here(path)
 
 
 @functools.cache

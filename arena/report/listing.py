@@ -30,8 +30,12 @@ def what_plays(hand_in: HandIn) -> str:
     return hand_in.reading.entry + (f" ({shorten(command, 30)})" if command else "")
 
 
+def _path(one: HandIn | Refused) -> str:
+    return as_typed(one.path) + (one.variant.suffix if isinstance(one, HandIn) and one.variant else "")
+
+
 def _fields(one: HandIn | Refused) -> dict[str, object]:
-    fields = {"name": one.name, "path": as_typed(one.path), "siblings": list(map(as_typed, one.siblings))}
+    fields = {"name": one.name, "path": _path(one), "siblings": list(map(as_typed, one.siblings))}
     if isinstance(one, Refused):
         return {
             **fields,
@@ -40,6 +44,7 @@ def _fields(one: HandIn | Refused) -> dict[str, object]:
             "runs_in": None,
             "problem": one.problem,
             "notes": [],
+            "params": {},
         }
     reading = one.reading
     return {
@@ -49,13 +54,14 @@ def _fields(one: HandIn | Refused) -> dict[str, object]:
         "runs_in": reading.home or "./",
         "problem": None,
         "notes": one.notes,
+        "params": one.params,
     }
 
 
 def _cells(one: HandIn | Refused) -> list[str]:
     if isinstance(one, Refused):
         return [one.name, as_typed(one.path), "(excluded)", ""]
-    return [one.name, as_typed(one.path), what_plays(one), one.reading.language or ""]
+    return [one.name, _path(one), what_plays(one), one.reading.language or ""]
 
 
 def _notes(field: Field) -> Iterator[Note]:

@@ -74,7 +74,7 @@ def render_match(outcome: Outcome, standings: Standings, style: str) -> Output:
     }
     if style == "json":
         return with_notes(json.dumps(figures, indent=2), notes, style)
-    if style == "csv":
+    if style in ("csv", "excel"):
         return with_notes(csv_table(list(figures), [figures.values()]), notes, style)
     table = text_table([outcome.heading, "estimate", "95% interval"], outcome.estimates(), style, left=[0])
     rules = describe_rules(standings.settings.conditions.rules)

@@ -35,13 +35,15 @@ class Entries:
         stored = {bot: json.loads(files) for bot, files in rows}
         return {bot: Version(**{**fields, "own": set(fields["own"])}) for bot, fields in stored.items()}
 
-    def add(self, name: str, version: Version) -> int:
+    def add(self, hand_in: HandIn, version: Version) -> int:
+        name = hand_in.name
         rows = self._database.execute("SELECT version FROM bots WHERE name = ?", (name,)).fetchall()
         short = version.short_hash
         if (short,) in rows:
             short = content_hash(version.digests, len(rows))[: len(short)]
         row = {"name": name, "label": name, "path": '""', "files": _dump(version), "version": short}
-        return insert_one(self._database, "bots", row | {"shuffle_name": self._shuffle_name(name, version)})
+        row |= {"params": json.dumps(hand_in.params), "shuffle_name": self._shuffle_name(hand_in, version)}
+        return insert_one(self._database, "bots", row)
 
     def make_current(self, bot: int, hand_in: HandIn) -> None:
         """The other versions of that name get their hashes for labels."""
@@ -52,7 +54,7 @@ class Entries:
             "bots",
             bot,
             label=hand_in.name,
-            path=json.dumps(str(hand_in.path)),
+            path=json.dumps(hand_in.address),
             entry=storable(hand_in.reading.entry),
             language=hand_in.reading.language and storable(hand_in.reading.language),
             notes=json.dumps(hand_in.notes),
@@ -88,13 +90,16 @@ class Entries:
             rows = [{"path": json.dumps(str(one.path)), "reason": one.reason} for one in passed_over]
             insert(database, "passed_over", rows)
 
-    def _shuffle_name(self, name: str, version: Version) -> str:
-        """Under a secret seed, no version meets cards that its author may have seen in another's games."""
+    def _shuffle_name(self, hand_in: HandIn, version: Version) -> str:
+        """Variants share one. Under a secret seed, no version meets the cards that an earlier one saw."""
         rows = self._database.execute("SELECT name, shuffle_name FROM bots").fetchall()
+        plain = hand_in.plain_name
+        earlier = [str(shuffled) for name, shuffled in rows if name == hand_in.name]
         if not self._writer.settings.secret_seed:
-            return next((str(shuffled) for other, shuffled in rows if other == name), name)
-        is_taken = any(name in row for row in rows)
-        return f"{name}\n{len(rows)} {version.short_hash}" if is_taken else name
+            return earlier[0] if earlier else plain
+        variants = (f"{plain},", f"{plain}@", f"{plain} (")
+        has_namesake = any(was == plain != name and not name.startswith(variants) for name, was in rows)
+        return f"{plain}\n{len(earlier)} {version.short_hash}" if earlier or has_namesake else plain
 
 
 def _dump(version: Version) -> str:

@@ -14,7 +14,7 @@ from arena.results.settings import read_settings
 from arena.submissions.versions import Version
 
 _ONLY_WRITER_OF_FORMAT_1 = "0.1.0"
-_NEW_TABLES = ("deals", "scores", "passed_over", "tuning_steps")
+_NEW_TABLES = ("deals", "scores", "passed_over", "people", "tuning_steps", "reviews")
 _SMALL_TABLES = ("settings", "sittings", "bots", "excluded")
 _NEW_COLUMNS = {
     "sittings": (f"arena TEXT NOT NULL DEFAULT '{_ONLY_WRITER_OF_FORMAT_1}'", "arguments TEXT"),

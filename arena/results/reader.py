@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import tempfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -41,8 +41,12 @@ class Bot(NamedTuple):
     shuffle_name: str
     entry: str | None
     language: str | None
+    params: Mapping[str, Any]
     notes: tuple[str, ...]
     changed_in_play: tuple[str, ...]
+
+    def __hash__(self) -> int:
+        return self.id
 
 
 class Progress(NamedTuple):
@@ -83,7 +87,10 @@ class Results:
         rows = self.database.execute(f"SELECT {', '.join(Bot._fields)} FROM bots")
         return {
             bot.id: bot._replace(
-                path=json.loads(bot.path), notes=_texts(row[-2]), changed_in_play=_texts(row[-1])
+                path=json.loads(bot.path),
+                params=json.loads(row[-3]),
+                notes=_texts(row[-2]),
+                changed_in_play=_texts(row[-1]),
             )
             for row in rows
             for bot in [Bot._make(row)]

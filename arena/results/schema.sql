@@ -30,8 +30,8 @@ CREATE TABLE bots (
     language TEXT,
     notes TEXT NOT NULL DEFAULT '[]',  -- JSON: where its hand-in could have been read otherwise
     changed_in_play TEXT NOT NULL DEFAULT '[]',  -- JSON: files that changed while it was playing
-    params TEXT NOT NULL DEFAULT '{}',  -- JSON; reserved for parameters
-    person TEXT  -- reserved for the id in a roster
+    params TEXT NOT NULL DEFAULT '{}',  -- JSON: the values in force
+    person TEXT  -- the id in the roster
 );
 
 -- These two are of the latest sitting.
@@ -39,7 +39,7 @@ CREATE TABLE excluded (
     name TEXT NOT NULL,
     reason TEXT NOT NULL,
     path TEXT,  -- JSON
-    person TEXT  -- reserved for the id in a roster
+    person TEXT  -- the id in the roster
 );
 
 CREATE TABLE passed_over (
@@ -47,11 +47,36 @@ CREATE TABLE passed_over (
     reason TEXT NOT NULL
 );
 
--- Reserved for tuning: the parameters as they stood after a pair.
-CREATE TABLE tuning_steps (
-    pair INTEGER PRIMARY KEY,
-    params TEXT NOT NULL  -- JSON
+-- The roster.
+CREATE TABLE people (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    alias TEXT
 );
+
+-- A step of `arena tune`, whose games are not kept. The setting `tuning` says what is tuned.
+CREATE TABLE tuning_steps (
+    deals INTEGER PRIMARY KEY,  -- played so far
+    params TEXT NOT NULL,  -- JSON: the best guess then
+    gains TEXT NOT NULL,  -- JSON: for each deal of the step, the points that its nudge gained
+    faults INTEGER NOT NULL,
+    first_fault TEXT
+);
+
+-- The decisions that the latest `arena analyse` of a seat marked.
+CREATE TABLE reviews (
+    game INTEGER NOT NULL REFERENCES games,
+    seat INTEGER NOT NULL,
+    request INTEGER NOT NULL,
+    deal INTEGER NOT NULL,
+    event INTEGER NOT NULL,  -- the events of the record before it; a pass makes none of its own
+    kind TEXT NOT NULL,
+    coach TEXT NOT NULL,
+    played TEXT NOT NULL,  -- JSON
+    advised TEXT NOT NULL,  -- JSON
+    cost REAL NOT NULL,
+    PRIMARY KEY (game, seat, request)
+) WITHOUT ROWID;
 
 -- The schedule. Pair p is games 2p - 1, seated as here, and 2p, with the teams swapped.
 CREATE TABLE pairs (
@@ -96,7 +121,7 @@ CREATE TABLE seats (
     talons_lost INTEGER NOT NULL,
     first_fault_kind TEXT,
     first_fault_detail TEXT,
-    cpu_seconds REAL,  -- reserved
+    cpu_seconds REAL,
     PRIMARY KEY (game, seat)
 ) WITHOUT ROWID;
 

@@ -4,7 +4,7 @@ import gc
 import os
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import trio
 
@@ -58,7 +58,10 @@ async def _play(
 ) -> None:
     for seating in job.games:
         game = Game(seating.seed, rules=conditions.rules, format=conditions.format)
-        players = [BotPlayer(pool, launches[name], seating.seed) for name in seating.names]
+        seated = [launches[name] for name in seating.names]
+        for seat, params in enumerate(seating.params):
+            seated[seat] = replace(seated[seat], params=params)
+        players = [BotPlayer(pool, launch, seating.seed) for launch in seated]
         await frames.send(pack(await play_game(game, players, seating.bot_seeds, conditions)))
 
 

@@ -80,7 +80,8 @@ async def _try_bots(sitting: Sitting, runner: Runner) -> list[str]:
         sitting.watch(filter(runs_in_place, sitting.hand_ins))
     names = sitting.exclude(await runner.prepare(sitting.hand_ins))
     sitting.look_at(sitting.ids, even_if_resting=True)
-    if len(names) < 2:
+    # Only tuning enters a lone bot, which plays itself.
+    if len(names) < min(2, len(names) + len(sitting.excluded)):
         raise too_few_bots(names, sitting.excluded)
     return names
 

@@ -104,7 +104,7 @@ class Sitting:
     def _follow_renamings(self) -> None:
         """When a.js joins, `a` becomes `a.py`. It is the same bot, and keeps its games and its cards."""
         bots = self._writer.bots().values()
-        entered = {(hand_in.name, str(hand_in.path)) for hand_in in self.hand_ins}
+        entered = {(hand_in.name, hand_in.address) for hand_in in self.hand_ins}
         for name, path in entered - {(bot.name, bot.path) for bot in bots}:
             for bot in bots:
                 is_same = bot.path == path or bot.name == BUILTIN_PREFIX + name
@@ -117,14 +117,16 @@ class Sitting:
         bots = self._writer.bots() if earlier else {}
         # A version whose files changed while it played is closed, even if they have since been put back.
         changes = {
-            bot: version.changes(hand_in, self._results) or bots[bot].changed_in_play
+            bot: version.changes(hand_in, self._results)
+            or bots[bot].changed_in_play
+            or (["its parameters"] if bots[bot].params != hand_in.params else [])
             for bot, version in earlier.items()
         }
         last = next((bot for bot in earlier if bots[bot].label == name), next(iter(earlier), None))
         current = min((bot for bot in earlier if not changes[bot]), key=lambda bot: bot != last, default=None)
         if current is None:
             version = Version.of(hand_in, earlier[last].passed_on() if last else set())
-            current, becomes = self._entries.add(name, version), "a new version"
+            current, becomes = self._entries.add(hand_in, version), "a new version"
         else:
             version, becomes = earlier[current], "an earlier version again"
         if last and last != current:

@@ -1,6 +1,6 @@
 """What a schedule asks for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -8,12 +8,16 @@ from arena.results.packing import PackedGame
 
 
 class Seating(NamedTuple):
-    """One game: the seed of its cards, the bots' names by seat, and the seeds for their own choices."""
+    """One game: the seed of its cards, the bots' names by seat, and the seeds for their own choices.
+
+    `params`, by seat, take the place of the bots' own.
+    """
 
     game: int
     seed: str
     names: tuple[str, ...]
     bot_seeds: list[int]
+    params: tuple[Mapping[str, object], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -16,13 +16,22 @@ if TYPE_CHECKING:
     from arena.tractor.requests import Reply, Request
 
 
+class _Sent:
+    """Unlike a property, it gives way to a `params` that a bot has, or sets, itself."""
+
+    def __get__(self, bot: Bot | None, owner: type) -> Any:
+        return getattr(bot, "_Bot__params", {})
+
+
 class Bot:
     """Override `declare`, `bury` and `play`. Each returns cards, and takes the first option by default.
 
     `self.rng` is a `random.Random`, seeded anew for each game: use it, and a seed repeats your play.
+    `self.params` has the game's value of each parameter in `bot.toml`, unless you set it yourself.
     """
 
     rng: Random
+    params: Any = _Sent()
     # Mangled, and set without an `__init__`, so that a subclass cannot disturb them by accident.
     __memory: Memory | None = None
     __note: str | None = None
@@ -61,6 +70,7 @@ class Bot:
         if request["type"] == "start":
             self.__memory = Memory(Rules.from_dict(request["rules"]))
             self.rng = _seeded(request["seed"])
+            self.__params = request.get("params", {})
             # The hooks take plain dicts: an override may read any field without testing the `type`.
             self.start(request)  # type: ignore[arg-type]
         if self.__memory is None:

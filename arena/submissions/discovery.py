@@ -13,14 +13,17 @@ from arena.submissions.downloads import students_in, upload_named, upload_of
 from arena.submissions.errors import BotUnusable, BrokenManifest
 from arena.submissions.examples import BUILTIN_PREFIX, builtin_bots
 from arena.submissions.folders import Sorted, sort_out
-from arena.submissions.hand_in import HandIn, PassedOver, Refused
+from arena.submissions.hand_in import HandIn, PassedOver, Refused, Variant
 from arena.submissions.items import Item, examine
 from arena.submissions.kinds import USUAL_STEMS, is_spare, stem
 from arena.submissions.litter import ResultsFiles, is_litter
 from arena.submissions.names import distinct_names, name_choices
 from arena.submissions.one_or_many import Folder
+from arena.submissions.parameters import values_in_force
+from arena.submissions.revisions import at_revision
+from arena.submissions.variants import Spelling, read_spelling
 from arena.submissions.zips import is_zip
-from arena.text import printable
+from arena.text import printable, shorten
 
 
 @dataclass
@@ -44,11 +47,12 @@ def find_bots(paths: Sequence[str], *, results: Path | None = None, may_be_one: 
     `results` is the file of the run, which is no part of any bot.
     """
     finder = _Finder(ResultsFiles(results))
-    if len(paths) == 1:
+    with_suffix = [text for text in dict.fromkeys(paths) if finder.spelling(text).suffix]
+    if len(paths) == 1 and not with_suffix:
         finder.take_alone(paths[0], may_be_one)
     else:
-        finder.take_several(paths)
-    found = sorted(finder.found.values(), key=lambda one: one.path)
+        finder.take_several([text for text in paths if text not in with_suffix])
+    found = sorted([*finder.found.values(), *map(finder.one_bot, with_suffix)], key=lambda one: one.path)
     named = sorted(_named(found, finder.builtins), key=lambda one: one.name)
     return Field(
         [one for one in named if isinstance(one, HandIn)],
@@ -75,8 +79,25 @@ def _named(found: Sequence[HandIn | Refused], builtins: set[Path]) -> list[HandI
             one.path, one.name, one.reading.manifest.name if isinstance(one, HandIn) else None
         )
 
-    names = distinct_names(list(map(choices, found)))
-    return [replace(one, name=name) for one, name in zip(found, names, strict=True)]
+    plain = {at: one for at, one in enumerate(found) if not _variant_of(one)}
+    for at, one in enumerate(found):
+        if at not in plain and all(other.path != one.path for other in plain.values()):
+            plain[at] = one
+    plain_names = dict(zip(plain, distinct_names(list(map(choices, plain.values()))), strict=True))
+    by_path = {one.path: plain_names[at] for at, one in reversed(plain.items())}
+    renamed: list[HandIn | Refused] = []
+    for at, one in enumerate(found):
+        if isinstance(one, HandIn) and one.variant:
+            variant = replace(one.variant, plain_name=by_path[one.path])
+            renamed.append(replace(one, name=variant.plain_name + variant.suffix, variant=variant))
+        else:
+            renamed.append(replace(one, name=plain_names[at]))
+    names = distinct_names([[one.name] for one in renamed])
+    return [replace(one, name=name) for one, name in zip(renamed, names, strict=True)]
+
+
+def _variant_of(one: HandIn | Refused) -> Variant | None:
+    return one.variant if isinstance(one, HandIn) else None
 
 
 class _Finder:
@@ -87,8 +108,29 @@ class _Finder:
         self.passed_over: list[PassedOver] = []
         self.remarks: list[str] = []
 
+    def spelling(self, text: str) -> Spelling:
+        return read_spelling(text, self._exists)
+
     def one_bot(self, text: str) -> HandIn:
-        item = self._locate(text)
+        spelling = self.spelling(text)
+        typed_values, exact_suffix = spelling.typed_values(), spelling.suffix
+        if spelling.revision is None:
+            item = self._locate(spelling.path)
+        elif text.startswith(BUILTIN_PREFIX):
+            raise ArenaError(f"{printable(text)}: an example bot has no revisions; leave the @ part out")
+        else:
+            item, commit = at_revision(_absolute(spelling.path), spelling.revision, text)
+            exact_suffix = f"@{commit}{spelling.settings}"
+        hand_in = self._read_one(spelling.path, item)
+        if not spelling.suffix:
+            return hand_in
+        try:
+            params = values_in_force(hand_in.reading.manifest.params, typed_values)
+        except ValueError as error:
+            raise ArenaError(printable(f"{shorten(text, 200)}: {error}")) from None
+        return replace(hand_in, variant=Variant(spelling.suffix, exact_suffix, params))
+
+    def _read_one(self, text: str, item: Item) -> HandIn:
         if item.is_folder and not text.startswith(BUILTIN_PREFIX):
             folder = Folder(item, self._results)
             packaged = [
@@ -237,15 +279,18 @@ class _Finder:
                 self.builtins.add(path)
                 return Item.at(path, self._results)
             raise ArenaError(f"there is no {printable(text)}; the example bots are {', '.join(builtins)}")
-        # Links are not resolved, so that a bot keeps the name under which it was entered.
-        path = Path(os.path.realpath(text)) if ".." in Path(text).parts else Path(text).absolute()
-        if item := text and self._item_at(path):
+        if item := text and self._item_at(_absolute(text)):
             return item
         if text in builtin_bots():
             mend = f"for the example bot, write {BUILTIN_PREFIX}{text}"
         else:
             mend = "check the path, or make a folder of bots with `arena init`"
         raise ArenaError(f"{printable(text) or 'an empty path'} does not exist; {mend}")
+
+    def _exists(self, text: str) -> bool:
+        if text.startswith(BUILTIN_PREFIX):
+            return text.removeprefix(BUILTIN_PREFIX) in builtin_bots()
+        return self._item_at(_absolute(text)) is not None
 
     def _item_at(self, path: Path) -> Item | None:
         """On disk, or in a zip of hand-ins."""
@@ -257,6 +302,11 @@ class _Finder:
         if archive is None:
             return None
         return Item.at(archive, self._results).member_at(path)
+
+
+def _absolute(text: str) -> Path:
+    """Links are not resolved, so that a bot keeps the name under which it was entered."""
+    return Path(os.path.realpath(text)) if ".." in Path(text).parts else Path(text).absolute()
 
 
 def _distinct(items: Iterable[Item]) -> list[Item]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.submissions.contents import Contents
 from arena.submissions.manifest import Manifest
+from arena.submissions.parameters import Value
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,7 @@ class Compilation:
 
     `target` is the Java class, Cargo binary or Go package to start, and `search_path` has Java's resources
     and jars, or C's headers. `renamed` gives new names, in the copy, to files that the compiler would refuse.
+    `for_debugger` asks for line numbers in place of speed.
     """
 
     tool: str
@@ -21,6 +23,7 @@ class Compilation:
     target: str = ""
     search_path: tuple[str, ...] = ()
     renamed: Mapping[str, str] = field(default_factory=dict)
+    for_debugger: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,24 @@ class Reading:
 
 
 @dataclass(frozen=True)
+class Variant:
+    """A bot at a git revision, or with other values for its parameters.
+
+    `suffix` is as it was typed, and `exact_suffix` has the commit's hash for the revision. `plain_name` is
+    the bot's name without either.
+    """
+
+    suffix: str
+    exact_suffix: str
+    params: Mapping[str, Value]
+    plain_name: str = ""
+
+    @property
+    def is_revision(self) -> bool:
+        return self.suffix.startswith("@")
+
+
+@dataclass(frozen=True)
 class HandIn:
     """`path` is what a user would type for it. `notes` say where another reading was possible.
 
@@ -55,6 +76,23 @@ class HandIn:
     place: Path | None = None
     notes: tuple[str, ...] = ()
     siblings: tuple[Path, ...] = ()
+    variant: Variant | None = None
+
+    @property
+    def params(self) -> Mapping[str, Value]:
+        """The values in force."""
+        if self.variant:
+            return self.variant.params
+        return {key: parameter.value for key, parameter in self.reading.manifest.params.items()}
+
+    @property
+    def address(self) -> str:
+        """Its path, with the suffix that names this very variant."""
+        return f"{self.path}{self.variant.exact_suffix if self.variant else ''}"
+
+    @property
+    def plain_name(self) -> str:
+        return self.variant.plain_name if self.variant else self.name
 
     @property
     def is_loose_file(self) -> bool:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, field_validator
 
 from arena.processes.launch import Command
 from arena.processes.system.watchdog import MARK_VARIABLE
+from arena.submissions.parameters import Parameter, read_table
 
 _QUOTED_TEXT = re.compile(r"""'[^']*'|"[^"$`]*\"""")
 _SHELL_SYNTAX = re.compile(r"[|&;<>()$`*?~#\n]|^\s*(\w+=|exec\s|cd\s)")
@@ -25,6 +26,7 @@ class Manifest(BaseModel):
     python: str | None = None
     protocol: Literal[1, "botzone"] = 1
     scratch: tuple[str, ...] = ("*.log",)
+    params: dict[str, Parameter] = {}
 
     @field_validator("name", "python", mode="before")
     @classmethod
@@ -53,6 +55,14 @@ class Manifest(BaseModel):
             if name in cls.model_fields:
                 raise ValueError(f"holds the key `{name}`; move that line above [env]")
         return {name: _word(setting) for name, setting in value.items()}
+
+    @field_validator("params", mode="plain")
+    @classmethod
+    def _parameters(cls, value: object) -> dict[str, Parameter]:
+        for key in value if isinstance(value, dict) else ():
+            if key in cls.model_fields and key != "name":
+                raise ValueError(f"holds the key `{key}`; move that line above [params]")
+        return read_table(value)
 
     @field_validator("scratch", mode="before")
     @classmethod

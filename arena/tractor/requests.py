@@ -27,6 +27,7 @@ class StartRequest(AnyRequest):
     rules: Mapping[str, object]
     clock: ClockFields
     seed: int
+    params: NotRequired[Mapping[str, object]]
 
 
 class DeclareRequest(AnyRequest):

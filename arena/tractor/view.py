@@ -61,6 +61,7 @@ class Requests:
             "rules": game.rules.as_dict(),
             "clock": {"move_ms": move_ms, "bank_ms": bank_ms},
             "seed": seed,
+            "params": {},
             "options": [()],
             "more": False,
             "time_ms": time_ms,

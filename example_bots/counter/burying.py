@@ -2,8 +2,8 @@
 
 from itertools import combinations
 
-import weights
 from cards import TRUMPS, Cards, without
+from weights import weights
 
 from arena.sdk import View
 from arena.tractor import points
@@ -29,7 +29,7 @@ class Burying:
         self._aces = [top_rank + suit for suit in self.side_suits]
         # Buried points are safe if our trumps can take the last trick.
         control = sum(1 + max(0, view.trump.strength(card) - SIDE_RANK) for card in self._trumps)
-        self._point_cost = weights.BURY_POINTS - weights.BURY_CONTROL * (control - USUAL_CONTROL)
+        self._point_cost = weights.bury_points - weights.bury_control * (control - USUAL_CONTROL)
 
     def emptying(self, suits: tuple[str, ...]) -> Cards:
         """The cheapest burial that begins with these suits, aces aside."""
@@ -41,17 +41,17 @@ class Burying:
 
     def cost(self, burial: Cards) -> float:
         losers = [self._trump.suit_of(card) for card in without(self._hand, burial) if card not in self._aces]
-        shortness = sum(weights.VOID_FALL ** losers.count(suit) for suit in self.side_suits)
-        ruffs = weights.BURY_VOID * min(1, len(self._trumps) / 8) * shortness
+        shortness = sum(weights.void_fall ** losers.count(suit) for suit in self.side_suits)
+        ruffs = weights.bury_void * min(1, len(self._trumps) / 8) * shortness
         return sum(map(self._card_cost, burial)) - ruffs
 
     def _card_cost(self, card: str) -> float:
         strength = self._trump.strength(card)
         if card in self._trumps:
-            return weights.BURY_TRUMP + strength
+            return weights.bury_trump + strength
         return (
-            weights.BURY_STEP * strength
+            weights.bury_step * strength
             + self._point_cost * points([card])
-            + weights.BURY_ACE * (card in self._aces)
-            + weights.BURY_PAIR * (self._hand.count(card) == 2)
+            + weights.bury_ace * (card in self._aces)
+            + weights.bury_pair * (self._hand.count(card) == 2)
         )

@@ -1,7 +1,7 @@
 """Declaring: show the suit that gives us clearly more trumps than we would have otherwise."""
 
-import weights
 from cards import Cards
+from weights import weights
 
 from arena.sdk import View
 
@@ -18,13 +18,13 @@ def surplus_needed(view: View) -> float:
     to_come = 1 - len(view.hand) / 25
     if view.standing is None:
         if view.starter is None:
-            return weights.DECLARE_TO_START
-        return weights.DECLARE + weights.DECLARE_EARLY * to_come
+            return weights.declare_to_start
+        return weights.declare + weights.declare_early * to_come
     declarer, _ = view.standing
     if declarer == view.seat:
-        return weights.STRENGTHEN
-    margin = weights.OVERRIDE_PARTNER if declarer == view.partner else weights.OVERRIDE
-    return surplus(view, view.trump.suit) + margin + weights.OVERRIDE_EARLY * to_come
+        return weights.strengthen
+    margin = weights.override_partner if declarer == view.partner else weights.override
+    return surplus(view, view.trump.suit) + margin + weights.override_early * to_come
 
 
 def suit_named(declaration: Cards) -> str | None:
@@ -34,8 +34,8 @@ def suit_named(declaration: Cards) -> str | None:
 def surplus(view: View, suit: str | None) -> float:
     """How many more trumps than a fair share this suit, or no trumps, would give us."""
     if suit is None:
-        return weights.NO_TRUMPS
+        return weights.no_trumps
     plain = [card for card in view.hand if card[0] != view.trump.rank and card not in JOKERS]
     suited = [card for card in plain if card[1] == suit]
     pairs = len(suited) - len(set(suited))
-    return len(suited) - len(plain) / 4 + weights.DECLARE_PAIRS * pairs
+    return len(suited) - len(plain) / 4 + weights.declare_pairs * pairs

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-import weights
 from cards import TRUMPS, Cards, pairs_in
 from odds import Odds
 from outlook import Outlook
+from weights import weights
 from worth import Worth
 
 from arena.sdk import View
@@ -23,9 +23,9 @@ def choose_lead(view: View) -> Cards:
         kind = suit, view.shape(cards), len(cards), len(set(cards))
         if kind not in outlooks:
             outlooks[kind] = Outlook(odds, cards)
-        gain = outlooks[kind].value(cards, True, points(cards)) - weights.LEAD_THRIFT * worth.of(cards)
+        gain = outlooks[kind].value(cards, True, points(cards)) - weights.lead_thrift * worth.of(cards)
         if suit != TRUMPS:
-            gain += weights.LONG_LEAD * (len(cards) - 1)
+            gain += weights.long_lead * (len(cards) - 1)
         return gain + len(cards) * draws[suit]
 
     return max([*view.options, *throws(odds)], key=value)
@@ -36,11 +36,11 @@ def trumps_drawn(odds: Odds, suit: str) -> float:
     view = odds.view
     if suit != TRUMPS:
         theirs = sum(odds.void(seat, suit) * (1 - odds.void(seat, TRUMPS)) for seat in odds.opponents)
-        return weights.FORCING * min(1, theirs)
+        return weights.forcing * min(1, theirs)
     ours = len(view.trump.in_suit(view.hand, TRUMPS)) + odds.length(view.partner, TRUMPS)
     theirs = sum(odds.length(seat, TRUMPS) for seat in odds.opponents)
-    zeal = 0 if view.attacking else weights.DECLARERS_DRAW
-    return zeal + weights.DRAW_WHEN_LONGER * (ours - theirs) / (ours + theirs)
+    zeal = 0 if view.attacking else weights.declarers_draw
+    return zeal + weights.draw_when_longer * (ours - theirs) / (ours + theirs)
 
 
 def throws(odds: Odds) -> Iterator[Cards]:
@@ -50,7 +50,7 @@ def throws(odds: Odds) -> Iterator[Cards]:
         held = view.trump.in_suit(view.hand, suit)
         pairs = pairs_in(held)
         safe = [
-            card for card in held if odds.unbeaten(card, card in pairs, odds.others) >= weights.THROW_SAFETY
+            card for card in held if odds.unbeaten(card, card in pairs, odds.others) >= weights.throw_safety
         ]
         if len(set(safe)) > 1:
             yield tuple(safe)

@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
-import weights
 from cards import STRENGTHS, TRUMPS, Cards, pairs_in
 from odds import Odds
+from weights import weights
 
 from arena.tractor import points
 
@@ -20,7 +20,7 @@ class Outlook:
         self._size = len(lead)
         self._pairs = len(pairs_in(lead))
         self._is_throw = view.shape(lead) == "throw"
-        self._lead_worth = weights.LEAD * min(1, (len(view.hand) - len(lead)) / 4)
+        self._lead_worth = weights.lead * min(1, (len(view.hand) - len(lead)) / 4)
         self._opponents_under = [1.0] * 2 * STRENGTHS
         self._partner_tops: list[tuple[int, float]] = []
         self._gain = self._loss = 0.0
@@ -29,10 +29,10 @@ class Outlook:
             if seat == view.partner:
                 steps = enumerate(pairwise(under), 1)
                 self._partner_tops = [(top, high - low) for top, (low, high) in steps if high > low]
-                self._gain, self._loss = self._gain + weights.PARTNER_FEEDS * given, self._loss + forced
+                self._gain, self._loss = self._gain + weights.partner_feeds * given, self._loss + forced
             else:
                 self._opponents_under = [a * b for a, b in zip(self._opponents_under, under, strict=True)]
-                self._gain, self._loss = self._gain + forced, self._loss + weights.OPPONENT_FEEDS * given
+                self._gain, self._loss = self._gain + forced, self._loss + weights.opponent_feeds * given
 
     def value(self, best: Cards, ours: bool, stake: int) -> float:
         """The points that our side nets, if `best` is winning after our play and `stake` is on the table."""
@@ -51,14 +51,14 @@ class Outlook:
         rescue = sum(
             [chance * (opponents[top] - holds) for top, chance in self._partner_tops if top > height]
         )
-        return holds + rescue * (weights.RESCUE if self._odds.view.trick else weights.RESCUE_OF_LEAD)
+        return holds + rescue * (weights.rescue if self._odds.view.trick else weights.rescue_of_lead)
 
     def _stays_under(self, seat: int) -> list[float]:
         """By height: the chance that this seat does not play higher."""
         odds, suit = self._odds, self._suit
         in_suit = [1.0] * STRENGTHS if self._is_throw else odds.lacks(seat, suit, self._pairs)[1:]
         if suit == TRUMPS:
-            return [1 - weights.TRUMP_ZEAL * (1 - under) for under in in_suit] + [1.0] * STRENGTHS
+            return [1 - weights.trump_zeal * (1 - under) for under in in_suit] + [1.0] * STRENGTHS
         ruffs = odds.void(seat, suit)
         trumps = odds.lacks(seat, TRUMPS, min(1, self._pairs) if self._is_throw else self._pairs)
         if self._is_throw:
@@ -73,6 +73,6 @@ class Outlook:
         length = odds.length(seat, suit)
         held = odds.share(seat, suit) * points(odds.hidden[suit])
         discards = max(odds.void(seat, suit) * self._size, self._size - length)
-        given = held * self._size / (self._size + held / 12) + weights.DISCARD_POINTS * discards
+        given = held * self._size / (self._size + held / 12) + weights.discard_points * discards
         forced = held * min(1, self._size / (length + 0.5)) ** 2
-        return given, weights.FORCED * forced
+        return given, weights.forced * forced

@@ -2,9 +2,9 @@
 
 from bisect import bisect_right
 
-import weights
 from cards import SUITS, TRUMPS, Cards, without
 from odds import Odds
+from weights import weights
 
 from arena.tractor import points
 
@@ -17,8 +17,8 @@ class Worth:
         self._trump = view.trump
         self._held = {suit: view.trump.in_suit(view.hand, suit) for suit in SUITS}
         self._cards: dict[str, float] = {}
-        buried = points(view.buried) if view.buried else weights.TALON_GUESS
-        self._last_trick = (weights.LAST_TRICK + weights.TALON * buried) / (1 + len(view.hand) / 8)
+        buried = points(view.buried) if view.buried else weights.talon_guess
+        self._last_trick = (weights.last_trick + weights.talon * buried) / (1 + len(view.hand) / 8)
 
     def of(self, cards: Cards) -> float:
         """What the hand loses with these cards."""
@@ -36,13 +36,13 @@ class Worth:
         if card not in self._cards:
             suit, strength, top = self._trump.suit_of(card), self._trump.strength(card), self._topness(card)
             if suit == TRUMPS:
-                worth = weights.TRUMP + weights.TRUMP_STEP * strength + weights.TOP_TRUMP * top
-                kept = weights.TRUMP_POINTS_KEPT
+                worth = weights.trump + weights.trump_step * strength + weights.top_trump * top
+                kept = weights.trump_points_kept
             else:
                 top *= self._unruffed(suit)
-                worth = weights.SIDE_STEP * strength + weights.TOP_CARD * top
-                kept = weights.SIDE_POINTS_KEPT
-            self._cards[card] = worth + points([card]) * (kept + weights.TOP_POINTS_KEPT * top)
+                worth = weights.side_step * strength + weights.top_card * top
+                kept = weights.side_points_kept
+            self._cards[card] = worth + points([card]) * (kept + weights.top_points_kept * top)
         return self._cards[card]
 
     def _topness(self, card: str) -> float:
@@ -50,21 +50,21 @@ class Worth:
         suit, strength = self._trump.suit_of(card), self._trump.strength(card)
         unseen = self._odds.unseen[suit]
         higher = len(unseen) - bisect_right(unseen, strength, key=self._trump.strength)
-        return (weights.TRUMP_FALL if suit == TRUMPS else weights.SIDE_FALL) ** higher
+        return (weights.trump_fall if suit == TRUMPS else weights.side_fall) ** higher
 
     def _unruffed(self, suit: str) -> float:
-        return 1 - weights.RUFF_FEAR * self._odds.opponent_void(suit)
+        return 1 - weights.ruff_fear * self._odds.opponent_void(suit)
 
     def _of_pair(self, card: str) -> float:
         """Beyond its two cards."""
-        return weights.PAIR * self._odds.unbeaten(card, 1, self._odds.opponents)
+        return weights.pair * self._odds.unbeaten(card, 1, self._odds.opponents)
 
     def _shortness_gained(self, suit: str, spent: int) -> float:
         """The shorter a side suit, the sooner we can ruff it."""
         length = len(self._held[suit])
-        nearer = weights.VOID_FALL ** (length - spent) - weights.VOID_FALL**length
+        nearer = weights.void_fall ** (length - spent) - weights.void_fall**length
         ruffs = min(1, len(self._held[TRUMPS]) / 3) * min(1, len(self._odds.hidden[suit]) / 8)
-        return weights.VOID * nearer * ruffs
+        return weights.void * nearer * ruffs
 
     def _guard_lost(self, spent: Cards) -> float:
         """Our best trump is our hope for the last trick, and with it the talon."""
@@ -75,6 +75,6 @@ class Worth:
         return self._last_trick * (self._guard(best) - (self._guard(kept[-1]) if kept else 0))
 
     def _guard(self, card: str) -> float:
-        return weights.ANY_GUARD + (1 - weights.ANY_GUARD) * self._odds.unbeaten(
+        return weights.any_guard + (1 - weights.any_guard) * self._odds.unbeaten(
             card, 0, self._odds.opponents
         )

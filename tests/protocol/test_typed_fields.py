@@ -36,7 +36,7 @@ def outline(annotation, field=""):
         return frozenset(map(outline, parts))
     if origin in (list, tuple, Sequence):
         return list, outline(parts[0])
-    if origin is Mapping or annotation is requests.RulesInForce:
+    if origin in (Mapping, dict) or annotation is requests.RulesInForce:
         return dict
     if is_typeddict(annotation) or issubclass(annotation, BaseModel):
         return frozenset(fields_of(annotation).items())

@@ -14,12 +14,18 @@ import (
 
 type Cards []string
 
+// Params are the values in bot.toml, which each game's start brings.
+type Params struct {
+	Boldness float64
+}
+
 // Request has the fields that most bots want. Add the others as you need them.
 type Request struct {
 	ID      int
 	Type    string
 	Seat    int
 	Seed    int64
+	Params  Params
 	Options []Cards
 	Hand    Cards
 	Trump   struct{ Rank, Suit string }
@@ -36,11 +42,15 @@ type Reply struct {
 
 type Bot struct {
 	random *rand.Rand
+	params Params
 }
 
 // declare shows cards to name trumps, or none to pass. The pass is the first option.
 func (bot *Bot) declare(request Request) Cards {
-	return bot.randomOption(request)
+	if bot.random.Float64() < bot.params.Boldness {
+		return request.Options[len(request.Options)-1]
+	}
+	return nil
 }
 
 // bury puts down any 8 cards of request.Hand. The first option is a sensible choice.
@@ -61,6 +71,7 @@ func (bot *Bot) answer(request Request) Cards {
 	switch request.Type {
 	case "start":
 		bot.random.Seed(request.Seed)
+		bot.params = request.Params
 		return nil
 	case "declare":
 		return bot.declare(request)
@@ -77,7 +88,8 @@ func main() {
 	bot := Bot{random: rand.New(rand.NewSource(0))}
 	input, output := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
 	for {
-		var request Request
+		// Without a bot.toml, this value stays.
+		request := Request{Params: Params{Boldness: 0.5}}
 		if err := input.Decode(&request); err == io.EOF {
 			return
 		} else if err != nil {

@@ -20,7 +20,7 @@ final class Json {
 
     /** An object's field; a null value if there is none. */
     Json get(String key) {
-        Json field = (Json) ((Map<?, ?>) value).get(key);
+        Json field = isNull() ? null : (Json) ((Map<?, ?>) value).get(key);
         return field == null ? NULL : field;
     }
 
@@ -39,6 +39,10 @@ final class Json {
 
     long integer() {
         return ((Double) value).longValue();
+    }
+
+    double numberOr(double ifNull) {
+        return isNull() ? ifNull : (Double) value;
     }
 
     boolean isTrue() {

@@ -15,10 +15,13 @@ import java.util.stream.Collectors;
  */
 public class Main {
     private final Random random = new Random();
+    /** From bot.toml, anew in each game. */
+    private double boldness;
 
     /** Show cards to name trumps, or return no cards to pass. The pass is the first option. */
     List<String> declare(Json request) {
-        return randomOption(request);
+        List<Json> options = request.get("options").items();
+        return options.get(random.nextDouble() < boldness ? options.size() - 1 : 0).texts();
     }
 
     /** Put down any 8 cards of the request's "hand". The first option is a sensible choice. */
@@ -35,6 +38,7 @@ public class Main {
         switch (request.get("type").text()) {
             case "start":
                 random.setSeed(request.get("seed").integer());
+                boldness = request.get("params").get("boldness").numberOr(0.5);
                 return Collections.emptyList();
             case "declare":
                 return declare(request);

@@ -3,9 +3,12 @@
 // Each function returns an array of cards, such as ["TH", "TH"]. Every entry of request.options is legal.
 // console.error writes to the bot's log.
 
+// The values in bot.toml take the place of these, anew in each game.
+const params = { boldness: 0.5 };
+
 // Show cards to name trumps, or return [] to pass. The pass is the first option.
 function declare(request) {
-  return choose(request.options);
+  return chance() < params.boldness ? request.options[request.options.length - 1] : [];
 }
 
 // Put down any 8 cards of request.hand. The first option is a sensible choice.
@@ -21,15 +24,20 @@ function play(request) {
 // Math.random cannot be seeded, so this is a linear congruential generator.
 let randomState = 0;
 
-function choose(items) {
+function chance() {
   randomState = (Math.imul(randomState, 1664525) + 1013904223) >>> 0;
-  return items[Math.floor((randomState / 2 ** 32) * items.length)];
+  return randomState / 2 ** 32;
+}
+
+function choose(items) {
+  return items[Math.floor(chance() * items.length)];
 }
 
 function answer(request) {
   switch (request.type) {
     case "start":
       randomState = request.seed;
+      Object.assign(params, request.params);
       return [];
     case "declare":
       return declare(request);

@@ -13,18 +13,23 @@ Cards = list[str]
 
 
 class Request(TypedDict):
-    """Some of a request's fields. Only `start` has a seed, and `start` and `end` have no hand."""
+    """Some of a request's fields. Only `start` has a seed and params, and `start` and `end` have no hand."""
 
     id: int
     type: str
     options: list[Cards]
     seed: int
+    params: dict[str, float]
     hand: Cards
+
+
+# The values in bot.toml take the place of these, anew in each game.
+params = {"boldness": 0.5}
 
 
 def declare(request: Request) -> Cards:
     """Show cards to name trumps, or return [] to pass. The pass is the first option."""
-    return random.choice(request["options"])
+    return request["options"][-1] if random.random() < params["boldness"] else []
 
 
 def bury(request: Request) -> Cards:
@@ -41,6 +46,7 @@ def answer(request: Request) -> Cards:
     match request["type"]:
         case "start":
             random.seed(request["seed"])
+            params.update(request.get("params", {}))
             return []
         case "declare":
             return declare(request)

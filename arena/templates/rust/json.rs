@@ -28,6 +28,13 @@ impl Json {
         }
     }
 
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Json::Number(number) => Some(*number),
+            _ => None,
+        }
+    }
+
     pub fn integer(&self) -> i64 {
         match self {
             Json::Number(number) => *number as i64,

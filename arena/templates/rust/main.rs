@@ -13,12 +13,15 @@ type Cards = Vec<String>;
 #[derive(Default)]
 struct Bot {
     random_state: u64,
+    /// From bot.toml, anew in each game.
+    boldness: f64,
 }
 
 impl Bot {
     /// Show cards to name trumps, or return none to pass. The pass is the first option.
     fn declare(&mut self, request: &Json) -> Cards {
-        self.random_option(request)
+        let options = request["options"].items();
+        cards_of(&options[if self.chance() < self.boldness { options.len() - 1 } else { 0 }])
     }
 
     /// Put down any 8 cards of request["hand"]. The first option is a sensible choice.
@@ -35,6 +38,7 @@ impl Bot {
         match request["type"].text() {
             "start" => {
                 self.random_state = request["seed"].integer() as u64;
+                self.boldness = request["params"]["boldness"].number().unwrap_or(0.5);
                 Cards::new()
             }
             "declare" => self.declare(request),
@@ -44,11 +48,15 @@ impl Bot {
         }
     }
 
-    /// The standard library has no random numbers, so this is a linear congruential generator.
     fn random_option(&mut self, request: &Json) -> Cards {
-        self.random_state = self.random_state.wrapping_mul(6364136223846793005).wrapping_add(1);
         let options = request["options"].items();
-        cards_of(&options[(self.random_state >> 33) as usize % options.len()])
+        cards_of(&options[(self.chance() * options.len() as f64) as usize])
+    }
+
+    /// The standard library has no random numbers, so this is a linear congruential generator.
+    fn chance(&mut self) -> f64 {
+        self.random_state = self.random_state.wrapping_mul(6364136223846793005).wrapping_add(1);
+        (self.random_state >> 32) as f64 / 4294967296.0
     }
 }
 

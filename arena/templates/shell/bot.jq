@@ -3,11 +3,12 @@
 # Each function gets the request and gives a list of cards, such as ["TH", "TH"]. Every entry of .options is
 # legal. `debug` writes to the bot's log.
 
-# .chance is no part of the protocol: the loop at the bottom adds it, a random number from 0 up to 1.
+# The loop at the bottom adds to each request .chance, a random number from 0 up to 1, and .params, the values
+# in bot.toml that the game's `start` brought.
 def random_option: .options[.chance * (.options | length) | floor];
 
 # Show cards to name trumps, or give [] to pass. The pass is the first option.
-def declare: random_option;
+def declare: if .chance < (.params.boldness // 0.5) then .options[-1] else [] end;
 
 # Put down any 8 cards of .hand. The first option is a sensible choice.
 def bury: .options[0];
@@ -22,9 +23,10 @@ def answer:
   else .options[0]
   end;
 
-# jq has no random numbers, so the loop's state is a linear congruential generator.
+# jq has no random numbers, so the loop keeps the seed of a linear congruential generator.
 foreach inputs as $request (
-  0;
-  (if $request.type == "start" then $request.seed else . end) * 69069 + 1 | fmod(.; 4294967296);
-  . as $state | $request | .chance = $state / 4294967296 | {id, cards: answer}
+  {seed: 0};
+  if $request.type == "start" then $request | {seed, params} else . end
+  | .seed = (.seed * 69069 + 1 | fmod(.; 4294967296));
+  $request + {params, chance: (.seed / 4294967296)} | {id, cards: answer}
 )

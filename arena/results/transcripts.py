@@ -1,0 +1,25 @@
+"""A stored game run again: the requests that its seats were sent, and what they answered."""
+
+from collections.abc import Iterator
+
+from arena.results.reader import Results, StoredGame
+from arena.tractor.requests import Request
+from arena.tractor.transcript import Rerun
+
+
+def rerun(results: Results, game: StoredGame) -> Rerun:
+    """The file is read at once, so it may be closed before this is used."""
+    conditions, summary = results.settings.conditions, game.summary
+    return Rerun(
+        results.record(game.number),
+        rules=conditions.rules,
+        format=conditions.format,
+        clock=conditions.clock,
+        decisions=summary.decisions,
+        forfeiter=summary.forfeit.seat if summary.forfeit else None,
+    )
+
+
+def requests_sent(results: Results, game: StoredGame, seat: int) -> Iterator[Request]:
+    requests, params = rerun(results, game).requests(seat), game.bots[seat].params
+    return (request | {"params": params} if request["type"] == "start" else request for request in requests)

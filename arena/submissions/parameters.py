@@ -1,0 +1,131 @@
+"""A bot's parameters: `[params]` in its `bot.toml`, and values that are typed after its name."""
+
+import json
+import math
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from arena.text import shorten
+
+Value = bool | int | float | str
+
+# `start` must stay within the 64 KiB of a request.
+MOST_BYTES = 32 * 1024
+KEY = r"\w[\w-]*"
+# Beyond this, a JSON reader may round a whole number.
+_LARGEST_NUMBER = 2**53
+_FORM = "{ value = 0.5, min = 0, max = 1 }"
+
+
+class Parameter(NamedTuple):
+    value: Value
+    least: float | None = None
+    most: float | None = None
+
+    @property
+    def can_be_tuned(self) -> bool:
+        return self.least is not None and self.most is not None and self.least < self.most
+
+    def allows(self, number: float) -> bool:
+        return (self.least is None or self.least <= number) and (self.most is None or number <= self.most)
+
+    def describe(self) -> str:
+        least, most = (None if bound is None else spell(bound) for bound in (self.least, self.most))
+        if least and most:
+            return f"{least} to {most}"
+        if least or most:
+            return f"at least {least}" if least else f"at most {most}"
+        return {bool: "true or false", int: "a whole number", float: "a number", str: "text"}[
+            type(self.value)
+        ]
+
+
+def spell(value: Value) -> str:
+    """As it is typed after a bot's name."""
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def spell_all(values: Mapping[str, Value]) -> str:
+    return "".join(f",{key}={spell(value)}" for key, value in values.items())
+
+
+def read_table(table: object) -> dict[str, Parameter]:
+    """Of a manifest. Raises ValueError, in words that follow "`params`"."""
+    if not isinstance(table, dict):
+        raise ValueError(f"should be a table: the line [params], and under it lines like hold = {_FORM}")
+    parameters = {key: _read_entry(key, entry) for key, entry in table.items()}
+    _check_size({key: one.value for key, one in parameters.items()})
+    return parameters
+
+
+def values_in_force(parameters: Mapping[str, Parameter], typed: Mapping[str, str]) -> dict[str, Value]:
+    """Raises ValueError, which lists the parameters that exist."""
+    values = {key: one.value for key, one in parameters.items()}
+    try:
+        for key, text in typed.items():
+            if key not in parameters:
+                raise ValueError(f"there is no parameter `{shorten(key, 60)}`")
+            values[key] = _read_typed(key, text, parameters[key])
+        _check_size(values)
+    except ValueError as error:
+        raise ValueError(f"{error}; {existing(parameters)}") from None
+    return values
+
+
+def existing(parameters: Mapping[str, Parameter]) -> str:
+    if not parameters:
+        return f"it has none: write [params] in its bot.toml, and under it a line like hold = {_FORM}"
+    return "it has " + ", ".join(f"{key} ({one.describe()})" for key, one in parameters.items())
+
+
+def _read_entry(key: str, entry: object) -> Parameter:
+    if not re.fullmatch(KEY, key):
+        raise ValueError(f"cannot have a key named {key!r}: use letters, digits, _ and -")
+    fields: dict[str, Any] = dict(entry) if isinstance(entry, dict) else {"value": entry}
+    if unknown := sorted(fields.keys() - {"value", "min", "max"}):
+        raise ValueError(f"has the unknown key `{unknown[0]}` in `{key}`; write {key} = {_FORM}")
+    if "value" not in fields:
+        raise ValueError(f"gives `{key}` no `value`; write {key} = {_FORM}")
+    parameter = Parameter(fields["value"], fields.get("min"), fields.get("max"))
+    if len(fields) == 1 and isinstance(parameter.value, str | bool):
+        return parameter
+    for name, number in fields.items():
+        if not _is_number(number):
+            wanted = "a number, true, false or text" if len(fields) == 1 else "a plain number, with no quotes"
+            raise ValueError(f"has {shorten(repr(number), 40)} as the {name} of `{key}`; give {wanted}")
+    if not parameter.allows(fields["value"]):
+        raise ValueError(f"gives `{key}` the value {parameter.value}, which is not {parameter.describe()}")
+    return parameter
+
+
+def _read_typed(key: str, text: str, parameter: Parameter) -> Value:
+    shown = shorten(repr(text), 40)
+    if isinstance(parameter.value, str):
+        return text
+    if isinstance(parameter.value, bool):
+        if text.lower() not in ("true", "false"):
+            raise ValueError(f"`{key}` is true or false, not {shown}")
+        return text.lower() == "true"
+    number = math.nan
+    with suppress(ValueError):
+        number = float(text)
+    if not _is_number(number):
+        raise ValueError(f"`{key}` is a number, not {shown}")
+    if isinstance(parameter.value, int) and not number.is_integer():
+        raise ValueError(
+            f"`{key}` is a whole number, not {shown} (for fractions, make its value {parameter.value}.0)"
+        )
+    if not parameter.allows(number):
+        raise ValueError(f"{key}={text} is out of range")
+    return int(number) if isinstance(parameter.value, int) else number
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= _LARGEST_NUMBER
+
+
+def _check_size(values: Mapping[str, Value]) -> None:
+    if (size := len(json.dumps(values))) > MOST_BYTES:
+        raise ValueError(f"take {size:,} bytes, and the limit is {MOST_BYTES:,}: move some into a data file")
