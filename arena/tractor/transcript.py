@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from arena.tractor.cards import Cards
 from arena.tractor.events import DealEvent, FaultEvent
@@ -77,11 +77,6 @@ class Rerun:
         yield from (turn.request for turn in self.turns([seat]))
         if seat in self._record.ended:
             yield self._requests.end(seat, milliseconds(self._clock.move), self._forfeiter)
-
-
-def transcript(record: Record, seat: int, **circumstances: Any) -> Iterator[Request]:
-    """`circumstances` are as for `Rerun`."""
-    return Rerun(record, **circumstances).requests(seat)
 
 
 class _Script:
