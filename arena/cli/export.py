@@ -1,19 +1,39 @@
-"""`arena export`: every game as JSON."""
+"""`arena export`: every game, or every decision, as JSON."""
 
 import json
+import sys
 from pathlib import Path
 
 import click
 
 from arena.cli import options
+from arena.errors import ArenaError
+from arena.results import exports
 from arena.results.reader import open_results
 
 
 @click.command("export")
 @options.results_file
-@click.option("--bot", metavar="NAME", help="Only the games that this bot played.")
-def command(file: Path | None, bot: str | None) -> None:
+@click.option("--bot", metavar="NAME", help="Only the games that this bot played, or its own decisions.")
+@click.option(
+    "--decisions", is_flag=True, help="One line a decision: the request, the answer and the result."
+)
+@click.option(
+    "--hide-rivals", is_flag=True, help="With --bot: leave out other bots' notes and fault details."
+)
+def command(file: Path | None, bot: str | None, decisions: bool, hide_rivals: bool) -> None:
     """Print each game of FILE (default: the newest in arena-results/) as one line of JSON."""
+    if hide_rivals and bot is None:
+        raise ArenaError("--hide-rivals needs to know whose rivals: add --bot NAME")
+    encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
     with open_results(file) as results:
-        for game in results.games(of=None if bot is None else results.bots_called(bot)):
-            print(json.dumps(results.export(game), separators=(",", ":")))
+        chosen = None if bot is None else results.bots_called(bot)
+        for game in results.games(of=chosen):
+            seats = [seat for seat in range(4) if chosen is None or game.bots[seat] in chosen]
+            if decisions:
+                lines = list(exports.decisions(results, game, seats))
+            elif hide_rivals:
+                lines = [exports.without_rivals_secrets(results.export(game), seats)]
+            else:
+                lines = [results.export(game)]
+            sys.stdout.writelines(encode(line) + "\n" for line in lines)

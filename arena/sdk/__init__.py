@@ -5,7 +5,7 @@ needs them, and `typing` never.
 """
 
 from arena.sdk.bot import Bot
-from arena.sdk.in_process import play_game
+from arena.sdk.in_process import play_game, play_on
 from arena.sdk.view import View
 
-__all__ = ["Bot", "View", "play_game"]
+__all__ = ["Bot", "View", "play_game", "play_on"]

@@ -6,6 +6,7 @@ from arena.sdk.memory import Memory
 from arena.sdk.stdio import serve
 from arena.sdk.view import View
 from arena.tractor import Rules
+from arena.tractor.view import as_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +14,8 @@ if TYPE_CHECKING:
     from random import Random
     from typing import Any
 
-    from arena.tractor.requests import Reply, Request
+    from arena.tractor.events import Event
+    from arena.tractor.requests import DecisionRequest, Reply, Request
 
 
 class _Sent:
@@ -35,6 +37,7 @@ class Bot:
     # Mangled, and set without an `__init__`, so that a subclass cannot disturb them by accident.
     __memory: Memory | None = None
     __note: str | None = None
+    __last_id = 0
 
     def declare(self, view: View) -> Sequence[str]:
         """Show cards to name trumps, or none to pass."""
@@ -73,19 +76,39 @@ class Bot:
             self.__params = request.get("params", {})
             # The hooks take plain dicts: an override may read any field without testing the `type`.
             self.start(request)  # type: ignore[arg-type]
-        if self.__memory is None:
+        elif self.__memory is None:
             raise ValueError("the first request must be `start`: give all the lines of `arena transcript`")
+        elif request["id"] != self.__last_id + 1:
+            raise ValueError(
+                f"request {request['id']} came after request {self.__last_id}, so the view would be wrong: "
+                "give all the lines of `arena transcript`, in order"
+            )
+        self.__last_id = request["id"]
         for event in request["events"]:
             self.__memory.record(event)
             self.observe(event)  # type: ignore[arg-type]
         cards = request["options"][0]
         if request["type"] in ("declare", "bury", "play"):
-            kind = request["type"]
-            cards = _as_cards(getattr(self, kind)(View(request, self.__memory)), kind)
+            cards = self.__choose(View(request, self.__memory))
         reply: Reply = {"id": request["id"], "cards": cards}
         if self.__note:
             reply["note"] = self.__note
         return reply
+
+    def _tell(self, events: list[Event]) -> None:
+        """Events straight from a game in this process, which are copied only for a bot that looks at them."""
+        if getattr(self.observe, "__func__", None) is not Bot.observe:
+            for event in as_json(events):
+                self.observe(event)
+
+    def _decide(self, request: DecisionRequest, memory: Memory) -> tuple[list[str], str | None]:
+        """The cards and the note for a request that comes straight from a game."""
+        self.__note = None
+        self._tell(request["events"])
+        return self.__choose(View(request, memory, from_game=True)), self.__note
+
+    def __choose(self, view: View) -> list[str]:
+        return _as_cards(getattr(self, view.phase)(view), view.phase)
 
 
 def _seeded(seed: int) -> Random:

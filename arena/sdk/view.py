@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from arena.sdk.guessing import deal_unseen
-from arena.sdk.memory import Memory, Trick, less
+from arena.sdk.memory import Memory, Trick, less, memory_of
 from arena.tractor import Game, IllegalMove, Trump, check_follow, shape, trick_winner
 from arena.tractor.cards import PACK, TALON_SIZE, Cards, spell, without
 from arena.tractor.deal import Deal
-from arena.tractor.drawing import ALL_DRAWN, cards_drawn, declared_trump
+from arena.tractor.drawing import ALL_DRAWN, cards_drawn, trump_so_far
 from arena.tractor.leads import Lead
+from arena.tractor.positions import described
+from arena.tractor.view import as_json, request_on_turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,15 +21,29 @@ if TYPE_CHECKING:
     from arena.tractor.requests import DecisionRequest
 
 
+class _Copied:
+    """A request that comes straight from a game is copied only for the few bots that look at it."""
+
+    def __get__(self, view: View | None, owner: type) -> Any:
+        if view is None:
+            return self
+        view.request = as_json(view._request)
+        return view.request
+
+
 class View:
     """The request, the bookkeeping and the rules. A view never changes, so it may be kept.
 
     Cards are tuples of strings. Suits are C, D, H, S, and T for trumps.
     """
 
-    def __init__(self, request: DecisionRequest, memory: Memory) -> None:
-        # Plain for users, whose code may read any field without first testing the `type`.
-        self.request: dict[str, Any] = request  # type: ignore[assignment]
+    # Plain for users, whose code may read any field without first testing the `type`.
+    request: dict[str, Any] = _Copied()  # type: ignore[assignment]
+
+    def __init__(self, request: DecisionRequest, memory: Memory, *, from_game: bool = False) -> None:
+        self._request = request
+        if not from_game:
+            self.request = request  # type: ignore[assignment]
         self.rules = memory.rules
         self.phase: str = request["type"]
         self.seat: int = request["seat"]
@@ -50,11 +66,11 @@ class View:
             if standing := request["standing"]:
                 self.standing = standing["seat"], tuple(standing["cards"])
             self.drawn = request["drawn"]
-            self.trump = self._trump_so_far(request["rank"])
+            self.trump = trump_so_far(self.standing, request["rank"], self.rules)
         else:
             self.trump = Trump(request["trump"]["rank"], request["trump"]["suit"])
 
-        self.buried = memory.buried
+        self.buried = memory.buried if self.seat == self.starter else ()
         self.tricks = memory.tricks
         self.hand_sizes = memory.hand_sizes if self.phase == "play" else self._sizes_before_play()
         self.voids = memory.voids
@@ -63,6 +79,16 @@ class View:
         self.maybe_buried = memory.maybe_buried
         self._played = memory.played
         self._unseen: Cards | None = None
+
+    @staticmethod
+    def of(game: Game) -> View:
+        """What the seat on turn knows of a game."""
+        if game.reason:
+            raise ValueError("the game is over, so no seat is on turn")
+        return View(request_on_turn(game), memory_of(game), from_game=True)
+
+    def __repr__(self) -> str:
+        return f"<View: {described(self, self.seat, self.trump, {self.seat: self.hand})}>"
 
     @property
     def unseen(self) -> Cards:
@@ -119,7 +145,7 @@ class View:
         hidden = [card for seat, hand in enumerate(hands) if seat != self.seat for card in hand]
         if impossible := less(hidden, self.unseen):
             raise ValueError(f"the other hands cannot hold {spell(impossible)}: deal them from view.unseen")
-        return Game.from_position(
+        game = Game.from_position(
             hands=hands,
             buried=self.buried or without(self.unseen, hidden),
             trump=self.trump,
@@ -130,15 +156,25 @@ class View:
             points=self.points,
             rules=self.rules,
         )
+        game._talon, game._counted = self.talon, (self._memory_with(game), 0)
+        return game
+
+    def _memory_with(self, game: Game) -> Memory:
+        """So that the views of a guessed position know all that has been seen."""
+        assert game._deal
+        memory = Memory(self.rules)
+        memory.trump, memory.starter, memory.buried = self.trump, self.starter, game._deal.buried
+        memory.played, memory.tricks, memory.trick = self._played, self.tricks, game.trick
+        memory.voids, memory.pairless = self.voids, self.pairless
+        memory.shown, memory.maybe_buried = self.shown, self.maybe_buried
+        if self.phase == "play":
+            memory.hand_sizes = self.hand_sizes
+        return memory
 
     def _known_starter(self) -> int:
         if self.phase == "declare" or self.starter is None:
             raise ValueError("there is no position until the cards are drawn: ask in bury() or play()")
         return self.starter
-
-    def _trump_so_far(self, rank: str) -> Trump:
-        """What the standing declaration would make trumps; the rank alone if there is none."""
-        return declared_trump(self.standing[1], rank, self.rules) if self.standing else Trump(rank, None)
 
     def _sizes_before_play(self) -> tuple[int, ...]:
         sizes = [cards_drawn(seat, self.starter or 0, self.drawn) for seat in range(4)]

@@ -41,6 +41,11 @@ def declared_trump(cards: Sequence[str], rank: str, rules: Rules) -> Trump:
     return Trump(rank if suit or rules.no_trump_keeps_rank else None, suit)
 
 
+def trump_so_far(standing: tuple[int, Cards] | None, rank: str, rules: Rules) -> Trump:
+    """What the standing declaration would make trumps; the rank alone if there is none."""
+    return declared_trump(standing[1], rank, rules) if standing else Trump(rank, None)
+
+
 class Drawing:
     """Runs ahead to each seat that has something to show. `turn` is None once the drawing is over."""
 
@@ -90,6 +95,9 @@ class Drawing:
                 for holder, held in enumerate(self._held)
             )
         self._advance()
+
+    def trump_so_far(self) -> Trump:
+        return trump_so_far(self.standing, self.rank, self.rules)
 
     def trump(self) -> tuple[Trump, Cards]:
         """The trumps that the drawing ended on, and the talon cards that were turned up to find them."""

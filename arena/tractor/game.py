@@ -11,6 +11,7 @@ from __future__ import annotations
 from arena.tractor.cards import (
     ACE_LEVEL,
     FIRST_LEVEL,
+    TALON_SIZE,
     Cards,
     IllegalMove,
     rank_of_level,
@@ -19,15 +20,16 @@ from arena.tractor.deal import Deal
 from arena.tractor.drawing import Drawing
 from arena.tractor.leads import Lead
 from arena.tractor.options import Options
-from arena.tractor.positions import check_position
+from arena.tractor.positions import check_position, described
 from arena.tractor.rules import CLASSIC, Rules
 from arena.tractor.scoring import settle
 from arena.tractor.seeds import level_and_starter, shuffle
 from arena.tractor.trump import Trump
+from arena.tractor.view import as_json, request_on_turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
     from typing import Any, Self, TypeVar
 
     from arena.tractor.events import Event
@@ -44,6 +46,9 @@ class Game:
     Read, never write: `phase`, `turn`, `levels`, `starter`, `events` (nothing hidden), `rules`, `format`, and
     at the end `winner` (a team, or None for a draw) and `reason`.
     """
+
+    phase: str
+    turn: int
 
     def __init__(self, seed: str | int, *, rules: Rules = CLASSIC, format: str = "game") -> None:
         if format not in ("game", "deal"):
@@ -65,6 +70,38 @@ class Game:
         self._attempt = 0
         self._drawing: Drawing
         self._deal: Deal | None = None
+        self._talon: Cards = ()
+        # For each decision so far: whose it was, and how many events there were before it.
+        self._decisions: list[tuple[int, int]] = []
+        # The deal as `from_position` set it up; and what `arena.sdk` has counted, with how many events in.
+        self._origin: Deal | None = None
+        self._counted: tuple[Any, int] | None = None
+
+    @staticmethod
+    def from_decks(
+        decks: Sequence[Sequence[str]],
+        *,
+        rules: Rules = CLASSIC,
+        format: str = "game",
+        level: int = FIRST_LEVEL,
+        starter: int = 0,
+        seed: str | int = "",
+    ) -> Game:
+        """A game dealt from these decks, one for each deal or redeal, and after them from the seed.
+
+        A deck is 25 cards for each of seats 0 to 3, in the order drawn, and then the talon. `level` and
+        `starter` are for `format="deal"`.
+        """
+        from arena.tractor.stacked import stacked_game
+
+        return stacked_game(decks, rules, format, level, starter, str(seed))
+
+    @staticmethod
+    def from_record(record: Mapping[str, Any], *, rules: Rules = CLASSIC, before: int | None = None) -> Game:
+        """A line of `arena export`, played again to its end or up to the move `record["events"][before]`."""
+        from arena.tractor.stacked import recorded_game
+
+        return recorded_game(record["events"], rules, before)
 
     @classmethod
     def from_position(
@@ -82,7 +119,7 @@ class Game:
     ) -> Self:
         """The rest of one deal. `trick` holds the plays made since `leader` led; `hands` no longer do.
 
-        With nothing `buried`, the starter holds 33 cards and is about to bury.
+        With nothing `buried`, the starter holds 33 cards, the talon last, and is about to bury.
         """
         check_position(hands, buried, starter, leader, trick)
         game = cls.__new__(cls)
@@ -93,6 +130,7 @@ class Game:
             lead = Lead(trump.sort(trick[0]), trump, rules)
             for cards in trick:
                 deal.lay(trump.sort(cards), lead)
+        game._origin, game._talon = _copy_of_deal(deal), tuple(hands[starter][-TALON_SIZE:])
         game.phase, game.turn = "play" if buried else "bury", deal.turn
         return game
 
@@ -123,6 +161,13 @@ class Game:
         """Legal moves for the seat on turn, as the protocol lists them."""
         return self._options()[0]
 
+    def request(self) -> dict[str, Any]:
+        """What the arena would send the seat on turn, under its default clock."""
+        if self.reason:
+            raise ValueError("the game is over, so no seat is on turn")
+        request: dict[str, Any] = as_json(request_on_turn(self))
+        return request
+
     def check(self, cards: Sequence[str]) -> None:
         """Raise `IllegalMove`, with the reason, if `apply` would."""
         if self.reason:
@@ -136,11 +181,13 @@ class Game:
         """Declare (or pass with no cards), bury or play for the seat on turn."""
         if self.reason:
             raise IllegalMove("the game is over")
-        deal = self._deal
+        deal, decision = self._deal, (self.turn, len(self._events))
         if deal is None:
             self._declare(tuple(cards))
+            self._decisions.append(decision)
             return
         deal.apply(cards, self._events)
+        self._decisions.append(decision)
         self.phase, self.turn = "play", deal.turn
         if deal.bonus is not None:
             self._score(deal, deal.bonus)
@@ -148,15 +195,22 @@ class Game:
     def copy(self) -> Self:
         """A game that goes on independently of this one."""
         twin = _shallow_copy(self)
-        twin._events = self._events.copy()
+        twin._events, twin._decisions = self._events.copy(), self._decisions.copy()
         if self._deal:
-            twin._deal = _shallow_copy(self._deal)
-            twin._deal.hands = self._deal.hands.copy()
+            twin._deal = _copy_of_deal(self._deal)
         else:
             twin._drawing = _shallow_copy(self._drawing)
         return twin
 
     __copy__ = copy
+
+    def __repr__(self) -> str:
+        if self.reason:
+            outcome = "a draw" if self.winner is None else f"team {self.winner} won"
+            return f"<Game over: {outcome}; levels {self.levels}; attackers {self.points}>"
+        hands = {seat: self.hand(seat) for seat in range(4)}
+        trump = self.trump or self._drawing.trump_so_far()
+        return f"<Game: {described(self, self.turn, trump, hands)}>"
 
     def _options(self) -> Options:
         if self.reason:
@@ -172,7 +226,7 @@ class Game:
     def _begin_deal(self) -> None:
         first = self.starter or 0
         drawing = Drawing(self._deck(), rank_of_level(self.levels[first % 2]), first, self.rules)
-        self._drawing, self._deal = drawing, None
+        self._drawing, self._deal, self._talon = drawing, None, drawing.talon
         self._events.append(
             {
                 "type": "deal",
@@ -248,6 +302,12 @@ class Game:
 def events_of(game: Game) -> list[Event]:
     """The very list that is `game.events`, typed for the arena's own code."""
     return game._events
+
+
+def _copy_of_deal(deal: Deal) -> Deal:
+    twin = _shallow_copy(deal)
+    twin.hands = deal.hands.copy()
+    return twin
 
 
 def _shallow_copy(original: T) -> T:

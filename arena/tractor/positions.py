@@ -1,12 +1,28 @@
-"""Whether a position that a caller made up could occur."""
+"""Whether a position that a caller made up could occur, and a position in words."""
 
 from __future__ import annotations
 
-from arena.tractor.cards import PACK, TALON_SIZE
+from arena.tractor.cards import PACK, TALON_SIZE, Cards, spell
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
+    from typing import Protocol
+
+    from arena.tractor.trump import Trump
+
+    class Public(Protocol):
+        """What a `Game` and a `View` both tell."""
+
+        phase: str
+        starter: int | None
+        levels: tuple[int, int]
+
+        @property
+        def points(self) -> int: ...
+
+        @property
+        def trick(self) -> tuple[tuple[int, Cards], ...]: ...
 
 
 def check_position(
@@ -34,3 +50,13 @@ def check_position(
             if not unused.get(card):
                 raise ValueError(f"{card!r} is no card, or is in the position more than twice")
             unused[card] -= 1
+
+
+def described(now: Public, turn: int, trump: Trump, hands: Mapping[int, Cards]) -> str:
+    parts = [f"seat {turn} to {now.phase}", repr(trump), f"starter {now.starter}", f"levels {now.levels}"]
+    if now.phase == "play":
+        parts.append(f"attackers {now.points}")
+    if now.trick:
+        parts.append("trick " + ", ".join(f"{seat}: {spell(cards)}" for seat, cards in now.trick))
+    parts += [f"seat {seat} holds {spell(trump.sort(hand)) or 'nothing'}" for seat, hand in hands.items()]
+    return "; ".join(parts)

@@ -4,7 +4,6 @@ from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from arena.tractor.cards import Cards
 from arena.tractor.events import DealEvent, FaultEvent
 from arena.tractor.game import Game, events_of
 from arena.tractor.limits import milliseconds
@@ -12,7 +11,7 @@ from arena.tractor.record import BEFORE_ANY_DECISION, Record
 from arena.tractor.replay import replay
 from arena.tractor.requests import DecisionRequest, Request, StartRequest
 from arena.tractor.rules import Rules
-from arena.tractor.stacked import StackedGame
+from arena.tractor.stacked import attempted, game_as_dealt
 from arena.tractor.timing import Clock, start_request
 from arena.tractor.view import Requests
 
@@ -48,7 +47,8 @@ class Rerun:
     ) -> None:
         self._record, self._clock, self._decisions, self._forfeiter = record, clock, decisions, forfeiter
         self._script = _Script(record)
-        self._game = self._script.new_game(rules, format)
+        self._game = game_as_dealt(self._script.deals, rules)
+        assert self._game.format == format
         self._requests = Requests(self._game)
 
     def start(self, seat: int) -> StartRequest:
@@ -83,7 +83,7 @@ class _Script:
     """What was dealt and answered. `declarations` and `faults` are by the number of their decision."""
 
     def __init__(self, record: Record) -> None:
-        self._deals: list[DealEvent] = []
+        self.deals: list[DealEvent] = []
         self.declarations: dict[int, Sequence[str]] = {}
         self.faults: defaultdict[int, list[FaultEvent]] = defaultdict(list)
         self.later_moves: deque[Sequence[str]] = deque()
@@ -91,7 +91,7 @@ class _Script:
         for _, event in replay(record):
             match event["type"]:
                 case "deal":
-                    self._deals.append(event)
+                    self.deals.append(event)
                 case "declare":
                     self.declarations[next(decided_at)] = event["cards"]
                 case "fault":
@@ -99,13 +99,4 @@ class _Script:
                 case "bury":
                     self.later_moves.append(event["cards"])
                 case "play":
-                    self.later_moves.append([*event["cards"], *event.get("withdrawn", ())])
-
-    def new_game(self, rules: Rules, format: str) -> StackedGame:
-        first = self._deals[0]
-        opening = (first["levels"][0], first["starter"] or 0) if format == "deal" else None
-        return StackedGame(list(map(_deck, self._deals)), rules=rules, level_and_starter=opening)
-
-
-def _deck(deal: DealEvent) -> Cards:
-    return (*(card for hand in deal["hands"] for card in hand), *deal["talon"])
+                    self.later_moves.append(attempted(event))

@@ -5,18 +5,21 @@ Requests and censored events are built field by field, so that nothing new leaks
 
 from __future__ import annotations
 
-from arena.tractor.game import Game
+from arena.tractor.limits import DEFAULT_BANK, DEFAULT_MOVE_TIME, milliseconds
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from typing import Any
 
     from arena.tractor.events import Event, TrumpFields
+    from arena.tractor.game import Game
     from arena.tractor.requests import DecisionRequest, EndRequest, StartRequest
 
 PROTOCOL_VERSION = 1
 
 _FOR_ALL = frozenset({"declare", "trump", "play", "trick", "score"})
+_NESTED = frozenset({dict, list, tuple})
 
 
 def seen_by(seat: int, events: Iterable[Event]) -> list[Event]:
@@ -47,6 +50,11 @@ class Requests:
         self._game = game
         self._ids = [0, 0, 0, 0]
         self._told = [0, 0, 0, 0]
+
+    def catch_up(self, seat: int) -> None:
+        """Go on as if the seat had been sent `start`, and a request for each decision that it has made."""
+        own = [events for decider, events in self._game._decisions if decider == seat]
+        self._ids[seat], self._told[seat] = 1 + len(own), own[-1] if own else 0
 
     def start(self, seat: int, seed: int, move_ms: int, bank_ms: int, time_ms: int) -> StartRequest:
         game = self._game
@@ -115,7 +123,7 @@ class Requests:
             "events": news,
             "hand": deal.hands[seat],
             "trump": trump,
-            "talon": game._drawing.talon,
+            "talon": game._talon,
             "starter": deal.starter,
             "levels": game.levels,
             "options": options,
@@ -148,3 +156,19 @@ class Requests:
         self._told[seat] = len(events)
         self._ids[seat] += 1
         return self._ids[seat], news
+
+
+def request_on_turn(game: Game) -> DecisionRequest:
+    requests = Requests(game)
+    requests.catch_up(game.turn)
+    return requests.decision(milliseconds(DEFAULT_MOVE_TIME + DEFAULT_BANK[game.format]))
+
+
+def as_json(value: Any) -> Any:
+    """A copy that shares nothing, with the very types that a pipe gives."""
+    kind = type(value)
+    if kind is dict:
+        return {key: as_json(item) if type(item) in _NESTED else item for key, item in value.items()}
+    if value and type(value[0]) in _NESTED:
+        return list(map(as_json, value))
+    return list(value)

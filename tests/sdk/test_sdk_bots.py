@@ -74,9 +74,14 @@ def transcript():
     requests = []
 
     class Recorder(Bot):
-        def _reply(self, request):
+        def start(self, request):
             requests.append(request)
-            return super()._reply(request)
+
+        def play(self, view):
+            requests.append(view.request)
+            return view.options[0]
+
+        declare = bury = play
 
     play_game([Recorder(), Bot(), Bot(), Bot()], 1, format="deal")
     return as_lines(*requests)
@@ -175,6 +180,18 @@ def test_a_transcript_without_its_start_is_refused(transcript):
     done = feed(write("plain.py", PLAIN), transcript.partition("\n")[2])
     assert "the first request must be `start`" in done.stderr
     assert (done.returncode, done.stdout) == (1, "")
+
+
+def test_a_transcript_with_a_request_missing_or_repeated_is_refused(transcript):
+    lines = transcript.splitlines(keepends=True)
+    for kept, message in (
+        (lines[:3] + lines[4:], "5 came after request 3"),
+        (lines[:3] + lines[2:], "3 came"),
+    ):
+        done = feed(write("plain.py", PLAIN), "".join(kept))
+        assert f"request {message}" in done.stderr
+        assert "give all the lines of `arena transcript`" in done.stderr
+        assert (done.returncode, len(done.stdout.splitlines())) == (1, 3)
 
 
 def test_the_bookkeeping_follows_a_move_that_the_arena_replaced():
