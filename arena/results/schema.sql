@@ -31,7 +31,7 @@ CREATE TABLE bots (
     notes TEXT NOT NULL DEFAULT '[]',  -- JSON: where its hand-in could have been read otherwise
     changed_in_play TEXT NOT NULL DEFAULT '[]',  -- JSON: files that changed while it was playing
     params TEXT NOT NULL DEFAULT '{}',  -- JSON: the values in force
-    person TEXT  -- the id in the roster
+    person TEXT  -- the id in the roster, or team:NAME
 );
 
 -- These two are of the latest sitting.
@@ -39,7 +39,7 @@ CREATE TABLE excluded (
     name TEXT NOT NULL,
     reason TEXT NOT NULL,
     path TEXT,  -- JSON
-    person TEXT  -- the id in the roster
+    person TEXT  -- the id in the roster, or team:NAME
 );
 
 CREATE TABLE passed_over (
@@ -51,7 +51,9 @@ CREATE TABLE passed_over (
 CREATE TABLE people (
     id TEXT PRIMARY KEY,
     name TEXT NOT NULL,
-    alias TEXT
+    alias TEXT,
+    other_ids TEXT NOT NULL DEFAULT '[]',  -- JSON: logins, addresses and other numbers
+    teams TEXT NOT NULL DEFAULT '[]'  -- JSON: their groups
 );
 
 -- A step of `arena tune`, whose games are not kept. The setting `tuning` says what is tuned.
