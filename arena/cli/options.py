@@ -75,9 +75,9 @@ game_number = click.option(
 output_style = click.option(
     "--format",
     "style",
-    type=click.Choice(["table", "markdown", "csv", "json"]),
+    type=click.Choice(["table", "markdown", "csv", "excel", "json"]),
     default="table",
-    help="Default: table.",
+    help="Default: table. excel is a CSV for spreadsheets.",
 )
 anchor_option = click.option(
     "--anchor", metavar="NAME", help="Fix this bot at 1500 Elo, instead of the mean."
@@ -86,6 +86,11 @@ by_option = click.option(
     "--by",
     type=click.Choice(["deals", "games"]),
     help="Rate by the points of every deal (default), or by wins alone (default in a file of format 1).",
+)
+current_option = click.option(
+    "--current",
+    is_flag=True,
+    help="Rank only each entrant's latest version. Old versions' games still count.",
 )
 crosstable_option = click.option("--crosstable", is_flag=True, help="Also show who beat whom.")
 without_option = click.option(

@@ -8,7 +8,12 @@ import click
 from arena.cli import options
 from arena.report.page.options import PageOptions
 from arena.report.page.writing import write_page
-from arena.text import counted, printable
+from arena.text import counted, listed, printable
+
+_PRIVATE = (
+    "It gives away the bots' notes, paths and names with any student ids, and the stderr and source lines "
+    "that their faults and errors quote. For a page to publish, add --public."
+)
 
 
 @click.command("report")
@@ -28,8 +33,14 @@ from arena.text import counted, printable
     "Default: as many as keep the page under 10 MB.",
 )
 @options.by_option
+@options.current_option
 @options.anchor_option
 @options.without_option
+@click.option(
+    "--public",
+    is_flag=True,
+    help="Make it fit to publish: no notes, stderr, source lines, paths or student ids.",
+)
 @click.option("--with-seed", is_flag=True, help="Show the seed, which tells the cards of games to come too.")
 def command(file: Path | None, out: Path, **flags: Any) -> None:
     """Write the tables and replays of FILE (default: the newest in arena-results/) as one HTML page."""
@@ -40,3 +51,8 @@ def command(file: Path | None, out: Path, **flags: Any) -> None:
     contents = f"{counted(page.games, 'game')}, {replayed} with replays{hint}"
     size = f"{len(page.html) / 1e6:.1f} MB"
     click.echo(f"Wrote {printable(str(out))} ({size}): {contents}", err=not out.is_file())
+    if not asked.public:
+        click.echo(_PRIVATE, err=True)
+    elif page.real_names:
+        names = listed(page.real_names)
+        click.echo(f"Real names remain unless the roster has aliases; these have none: {names}", err=True)

@@ -23,9 +23,10 @@ class Place(NamedTuple):
     better_than_next: float | None
 
 
-def places_in(table: RatingTable, with_games: Collection[str]) -> list[Place]:
+def places_in(table: RatingTable, with_games: Collection[str], unranked: Collection[str] = ()) -> list[Place]:
     """Best first. A bot without games has the middle rating for want of any other, and no place by it."""
-    names = sorted(table.ratings, key=lambda name: name not in with_games)
+    names = [name for name in table.ratings if name not in unranked]
+    names.sort(key=lambda name: name not in with_games)
     chances = [table.chance_better(better, worse) for better, worse in pairwise(names)]
     placed = [table.index[name] for name in names if name in with_games]
     strengths = table.strengths[placed]

@@ -22,7 +22,7 @@ def render_games(games: Sequence[StoredGame], file: Path, settings: Settings, st
     ]
     if style == "json":
         return with_notes(json.dumps(list(map(_fields, games))), notes, style)
-    if style == "csv":
+    if style in ("csv", "excel"):
         return with_notes(csv_table(_HEADERS, map(_cells, games)), notes, style)
     table = text_table(_HEADERS, map(_cells, games), style, left=[2, 3, 4, 7])
     return with_notes(table, [*notes, Note(f"{counted(len(games), 'game')} from {file}")], style)

@@ -1,4 +1,4 @@
-"""The leaderboard in its four styles."""
+"""The leaderboard in each of its styles."""
 
 import json
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from arena.ratings.deciding import Decision
 from arena.ratings.ledger import Score
 from arena.report.faults import as_typed
 from arena.report.notes import closing_notes, decision_notes, legend
+from arena.report.spreadsheet import spreadsheet
 from arena.report.tables import WIDTH, Output, csv_table, narrow_table, text_table, with_notes
 from arena.results.standings import Row, Standings
 
@@ -39,6 +40,8 @@ def render_leaderboard(
         return with_notes(json.dumps(document, indent=2), notes, style)
     if style == "csv":
         return with_notes(_csv(standings, crosstable), notes, style)
+    if style == "excel":
+        return with_notes(spreadsheet(standings), notes, style)
     tables = [_table(standings, style), *([_crosstable(standings, style)] if crosstable else [])]
     return with_notes("\n\n".join(tables), [*legend(standings), *notes], style)
 
@@ -56,7 +59,7 @@ def leaderboard_json(standings: Standings, crosstable: bool = False) -> dict[str
         "rules": standings.settings.conditions.rules.as_dict(),
         "bots": [_first_fields(row) | _last_fields(row) for row in standings.rows],
         "excluded": [vars(bot) for bot in standings.excluded],
-        "groups": standings.table.groups,
+        "groups": standings.groups,
     }
     if crosstable:
         names = [row.name for row in standings.rows]
@@ -115,7 +118,7 @@ def _table(standings: Standings, style: str) -> str:
     columns = {
         "rank": if_played([str(row.rank) for row in rows]),
         "could be": if_played([_span(row.rank_low, row.rank_high) for row in rows]),
-        "bot": [row.name for row in rows],
+        "bot": [_marked(row.name, standings) for row in rows],
         "Elo": if_played([f"{row.rating.elo:z.0f}" for row in rows]),
         "95% interval": if_played(list(map(_interval, rows))),
         "won-lost" + "-drawn" * any_draws: [_won_lost(row.score, any_draws) for row in rows],
@@ -129,6 +132,10 @@ def _table(standings: Standings, style: str) -> str:
     if style == "table":
         return narrow_table(list(columns), cells, _NAME_COLUMN)
     return text_table(list(columns), cells, style, left=[_NAME_COLUMN])
+
+
+def _marked(name: str, standings: Standings) -> str:
+    return f"{name} ({standings.marks[name]})" if name in standings.marks else name
 
 
 def _span(low: int, high: int) -> str:

@@ -11,6 +11,12 @@ from arena.results.standings import Standings
 from arena.text import counted, listed
 from arena.tractor import CLASSIC, MODERN, Rules
 
+_MARKS = {
+    "replaced": "by a newer version",
+    "excluded": "as its hand-in now fails",
+    "removed": "as it is not entered any more",
+}
+
 
 def describe_rules(rules: Rules) -> str:
     if rules in (CLASSIC, MODERN):
@@ -41,6 +47,11 @@ def legend_texts(standings: Standings) -> Iterator[str]:
         yield "Could be: the ranks that these games leave open to a bot, at 95%."
     if any(row.bound for row in rows):
         yield "Over, under: it won or lost every game, so wins set no limit on that side."
+    if marks := {standings.marks.get(row.name) for row in rows} - {None}:
+        meanings = "; ".join(f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in marks)
+        yield f"No longer playing: {meanings}. --current ranks without these."
+    elif standings.current and len(standings.table.names) > len(standings.rows):
+        yield "Only current versions are ranked. The others, and their games, still count in the ratings."
     if standings.by == "deals" and standings.forfeiters:
         yield forfeits_text(standings)
     if standings.settings.is_match:
@@ -110,7 +121,8 @@ def file_note(standings: Standings) -> Note:
     return Note(f"Results: {standings.path}")
 
 
-def totals(standings: Standings) -> str:
+def totals(standings: Standings, *, in_words: bool = False) -> str:
+    """`in_words` leaves out the settings by which house rules differ."""
     settings = standings.settings
     if settings.whole_games:
         facts = [counted(standings.games, "game"), counted(standings.deals, "deal")]
@@ -118,14 +130,16 @@ def totals(standings: Standings) -> str:
         facts = [counted(standings.pairs, "deal"), "each played twice"]
     else:
         facts = [counted(standings.games, "single deal")]
-    facts.append(describe_rules(settings.conditions.rules))
+    rules = settings.conditions.rules
+    is_own = rules not in (CLASSIC, MODERN)
+    facts.append(f"the house rules “{rules.name}”" if in_words and is_own else describe_rules(rules))
     facts += ["mixed partners"] if settings.partners == "mixed" else []
     facts += ["fresh cards"] if settings.cards == "fresh" else []
     return f"{', '.join(facts)}."
 
 
 def _doubts(standings: Standings) -> list[Note]:
-    groups = standings.table.groups
+    groups = standings.groups
     if len(groups) < 2:
         return []
     return [

@@ -17,6 +17,8 @@ WIDTH = 80
 
 _GAP = "  "
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|:(?=//)")
+# Excel drops leading zeros, and writes twelve digits, or a hash such as 12e3456, with an exponent.
+_SPOILT_AS_A_NUMBER = re.compile(r"0[0-9]+|[0-9]{12,}|[0-9]+[eE][0-9]+")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
@@ -25,9 +27,15 @@ class Output(NamedTuple):
 
     result: str
     remarks: str = ""
+    for_excel: bool = False
 
     def print(self) -> None:
-        print(self.result, flush=True)
+        if self.for_excel:
+            # Whatever the terminal's encoding. Without the byte order mark, Excel takes it for the system's.
+            sys.stdout.buffer.write(f"{self.result}\n".replace("\n", "\r\n").encode("utf-8-sig"))
+            sys.stdout.buffer.flush()
+        else:
+            print(self.result, flush=True)
         if self.remarks:
             print(self.remarks, file=sys.stderr)
 
@@ -80,6 +88,10 @@ def narrow_table(headers: Sequence[str], rows: Iterable[Sequence[str]], names: i
     return "\n".join(lines)
 
 
+class Identifier(str):
+    """Text that may look like a number, for a table that only a spreadsheet will read."""
+
+
 def csv_table(headers: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([map(_csv_cell, row) for row in (headers, *rows)])
@@ -94,7 +106,9 @@ def with_notes(result: str, notes: Sequence[Note], style: str) -> Output:
         lines += textwrap.wrap(note.text, WIDTH, break_on_hyphens=False) if note.wraps else [note.text]
         lines += [f"    {line}" for line in note.verbatim]
     text = "\n".join(map(printable, lines))
-    return Output(f"{result}\n\n{text}".rstrip()) if style == "table" else Output(result, text)
+    if style == "table":
+        return Output(f"{result}\n\n{text}".rstrip())
+    return Output(result, text, for_excel=style == "excel")
 
 
 def markdown_text(text: str) -> str:
@@ -109,5 +123,7 @@ def _markdown_note(note: Note) -> str:
 def _csv_cell(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
+    if isinstance(cell, Identifier) and _SPOILT_AS_A_NUMBER.fullmatch(cell):
+        return f'="{cell}"'
     # A spreadsheet takes these for the start of a formula, also after a semicolon where that parts cells.
     return re.sub(r"(^|;)(?=\s*[=+\-@])", r"\1'", printable(cell))

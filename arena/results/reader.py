@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import tempfile
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -104,6 +104,10 @@ class Results:
             return found
         known = shorten(", ".join(sorted(bot.label for bot in bots)), 300)
         raise ArenaError(f"no bot {name!r} in {self.path}; it has {known or 'none'}")
+
+    def label_of(self, typed: str, labels: Collection[str]) -> str:
+        """The one among these that a user means, if any is."""
+        return known_name(typed, labels)
 
     def excluded(self) -> list[Excluded]:
         return list(itertools.starmap(Excluded, self.database.execute("SELECT name, reason FROM excluded")))

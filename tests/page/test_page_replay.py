@@ -148,6 +148,7 @@ def test_an_edited_address_never_breaks_the_page(visit):
     page = write_page()
     for view in ("game?number=1&deal=99&move=-4&seat=9", "game?number=1&deal=x&move=1e99&fault=%"):
         expect(visit(page, view).locator(".seat")).to_have_count(4)
-    for view in ("game?number=3", "pair?number=x", "bot?name=__proto__", "constructor"):
+    unknown = ("games?bot=c", "games?against=c", "games?only=x", "bot?name=__proto__", "constructor")
+    for view in ("game?number=3", "pair?number=x", *unknown):
         expect(visit(page, view).locator("h1")).to_have_text("Not found")
-    expect(visit(page, "games?only=wins&page=7&bot=c").get_by_role("status")).to_have_text("2 games")
+    expect(visit(page, "games?only=wins&page=7").get_by_role("status")).to_have_text("2 games")

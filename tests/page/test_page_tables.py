@@ -141,7 +141,7 @@ def test_mixed_partners_old_versions_benched_bots_and_missing_replays(visit):
     page = write_page(replays=["1"])
 
     tab = visit(page)
-    assert sorted(row[2] for row in rows_of(tab)) == ["a@1f2e3d", "b", "c", "d"]
+    assert sorted(row[2] for row in rows_of(tab)) == ["a@1f2e3d replaced", "b", "c", "d"]
     expect(tab.locator(".footnotes")).to_contain_text("replays of 2 of the 4 games")
     expect(visit(page, "game?number=1").locator("h1")).to_have_text("Game 1: a@1f2e3d + c v b + d")
     expect(visit(page, "game?number=3").locator("main")).to_contain_text(

@@ -30,7 +30,7 @@ def played(*games):
 
 def rows(names, *games, efforts=None, whole_games=True):
     bots = [
-        Bot(number, name, name, str(Path(name)), True, None, None, "", name, None, None, (), ())
+        Bot(number, name, name, str(Path(name)), True, None, None, "", name, None, None, {}, (), ())
         for number, name in enumerate(names)
     ]
     season = played(*games)

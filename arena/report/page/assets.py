@@ -3,28 +3,50 @@
 import base64
 import hashlib
 import re
+import zlib
+from collections.abc import Iterable
 from importlib import resources
 from string import Template
+
+from pydantic_core import to_json
 
 _FILES = resources.files(__package__)
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
 _STYLES = (
     *("colours", "base", "frame", "widgets", "tables"),
-    *("leaderboard", "crosstable", "games", "bot", "cards", "felt", "felt-narrow", "viewer"),
+    *(
+        "leaderboard",
+        "crosstable",
+        "games",
+        "bot",
+        "charts",
+        "cards",
+        "felt",
+        "felt-narrow",
+        "viewer",
+        "pair",
+    ),
 )
 
 
-def document(data_elements: str) -> str:
+def data_element(name: str, data: object) -> str:
+    """Base64 holds nothing that HTML acts on, and a replay is unpacked only when it is opened."""
+    packed = base64.b64encode(zlib.compress(to_json(data, inf_nan_mode="null"))).decode()
+    return f'<script type="application/octet-stream" id="data-{name}">{packed}</script>\n'
+
+
+def document(data_elements: Iterable[str]) -> bytes:
     style = "\n".join(_read(f"styles/{name}.css") for name in _STYLES)
     script = _bundle("main.js", set())
-    # Whatever a bot's text holds, the browser will run only this script and fetch nothing.
+    # Whatever a bot's text holds, the browser will run only this script and ask only the page's own server.
     policy = (
         f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}; "
-        "img-src data:; base-uri 'none'; form-action 'none'"
+        "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'"
     )
-    return Template(_read("page.html")).substitute(
-        policy=policy, style=style, script=script, data=data_elements
-    )
+    template = Template(_read("page.html"))
+    return template.substitute(
+        policy=policy, style=style, script=script, data="".join(data_elements)
+    ).encode()
 
 
 def _bundle(name: str, included: set[str]) -> str:

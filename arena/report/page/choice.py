@@ -7,7 +7,9 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from arena.errors import ArenaError
+from arena.report.page.publishing import Publisher
 from arena.results.reader import Results, StoredGame
+from arena.results.reviews import reviewed_games
 from arena.results.standings import Standings
 
 REPLAY_BYTES = 6_000_000
@@ -16,7 +18,8 @@ _LEADERS = 4
 _BOT_PREFIX = "bot:"
 _NUMBERS = re.compile(r"(\d{1,12})(?:-(\d{1,12}))?")
 _AUTOMATIC = (
-    "a meeting of each two leaders, every bot's first fault, then for each bot in turn its worst results"
+    "a meeting of each two leaders, every bot's first fault, then for each bot in turn its other faults and "
+    "its worst results"
 )
 
 
@@ -29,7 +32,11 @@ class Choice(NamedTuple):
 
 
 def choose(
-    requests: Sequence[str], results: Results, games: Sequence[StoredGame], standings: Standings
+    requests: Sequence[str],
+    results: Results,
+    games: Sequence[StoredGame],
+    standings: Standings,
+    publisher: Publisher,
 ) -> Choice:
     pairs: dict[int, list[StoredGame]] = defaultdict(list)
     for game in games:
@@ -37,10 +44,15 @@ def choose(
     if requests:
         tests = [_test_for(request, results, games) for request in requests]
         numbers = [game.pair for game in games if any(test(game) for test in tests)]
-        description, room = f"the pairs picked by --replays {' --replays '.join(requests)}", None
+        picker = (
+            f"--replays {' --replays '.join(requests)}" if publisher.is_for_organiser else "the organiser"
+        )
+        description, room = f"the pairs picked by {picker}", None
     else:
-        numbers = [*_most_telling(pairs, standings), *pairs]
-        description, room = _AUTOMATIC, REPLAY_BYTES
+        analysed = [(game + 1) // 2 for game in reviewed_games(results)] if publisher.is_for_organiser else []
+        numbers = [*_most_telling(pairs, standings, analysed), *pairs]
+        description = f"{_AUTOMATIC}, by turns with the analysed games" if analysed else _AUTOMATIC
+        room = REPLAY_BYTES
     return Choice([pairs[number] for number in dict.fromkeys(numbers)], description, room)
 
 
@@ -68,12 +80,12 @@ def _span(text: str, request: str) -> range:
     )
 
 
-def _most_telling(pairs: dict[int, list[StoredGame]], standings: Standings) -> list[int]:
+def _most_telling(pairs: dict[int, list[StoredGame]], standings: Standings, analysed: list[int]) -> list[int]:
     ranks = {row.name: row.rank for row in standings.rows}
     leaders = set(list(ranks)[:_LEADERS])
     summits: dict[frozenset[str], int] = {}
-    # By bot: fewest wins first, and among those the weakest opponent.
-    outcomes: dict[str, list[tuple[int, int, int]]] = {name: [] for name in ranks}
+    # By bot: its faults first, then fewest wins, and among those the weakest opponent.
+    outcomes: dict[str, list[tuple[bool, int, int, int]]] = {name: [] for name in ranks}
     for number, games in pairs.items():
         seats = games[0].seats
         if not ranks.keys() >= set(seats):
@@ -82,7 +94,9 @@ def _most_telling(pairs: dict[int, list[StoredGame]], standings: Standings) -> l
             summits.setdefault(frozenset(seats[:2]), number)
         for name in set(seats):
             wins = sum(game.summary.winner == game.seats.index(name) % 2 for game in games)
-            outcomes[name].append((wins, -ranks[seats[seats.index(name) ^ 1]], number))
+            is_clean = all(game.seats[seat] != name for game in games for seat in game.summary.first_fault)
+            outcomes[name].append((is_clean, wins, -ranks[seats[seats.index(name) ^ 1]], number))
     faults = [(fault.game + 1) // 2 for fault in standings.first_faults]
     in_turn = chain.from_iterable(zip_longest(*map(sorted, outcomes.values())))
-    return [*summits.values(), *faults, *(outcome[-1] for outcome in in_turn if outcome)]
+    worst = [outcome[-1] for outcome in in_turn if outcome]
+    return [*summits.values(), *faults, *filter(None, chain.from_iterable(zip_longest(analysed, worst)))]

@@ -9,7 +9,9 @@ class PageOptions:
     """The flags of `arena report`."""
 
     by: str | None = None
+    current: bool = False
     anchor: str | None = None
     without: Sequence[str] = ()
     replays: Sequence[str] = ()
+    public: bool = False
     with_seed: bool = False

@@ -1,56 +1,62 @@
-"""All that the page shows without a replay: the run, the standings, each bot's figures, the list of games."""
+"""All that the report shows without a replay: the standings, each bot's figures, the list of games."""
 
-import shlex
-import time
-from collections import Counter, defaultdict
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from arena.report.match import Outcome
-from arena.report.notes import legend_texts, mixed_warning, totals
+from arena.report.notes import legend_texts, totals
+from arena.report.page.circumstances import circumstances
+from arena.report.page.profiles import Profiles
 from arena.report.page.publishing import Publisher
 from arena.results.matches import latest_match
-from arena.results.reader import Bot, Results, StoredGame
-from arena.results.standings import Row, Standings, read_standings
+from arena.results.reader import Results, StoredGame
+from arena.results.standings import Standings, read_standings
+from arena.results.tuning import read_tuning
 from arena.text import printable
-from arena.tractor import CLASSIC
-
-FAULTS_SHOWN = 20
 
 
 def overview(
     results: Results, games: Sequence[StoredGame], standings: Standings, publisher: Publisher
 ) -> dict[str, Any]:
-    bots = {bot.label: bot for bot in results.bots().values()}
-    ids = {label: bot.id for label, bot in bots.items()}
+    profiles = Profiles(results, games, standings)
+    ids = {bot.label: bot.id for bot in results.bots().values()}
+    passed_over = results.passed_over() if publisher.is_for_organiser else []
     return {
-        "file": printable(publisher.file.name),
-        "file_argument": printable(shlex.quote(str(publisher.file))),
-        "settings": {key: value for key, value in results.settings.as_dict().items() if key != "seed"},
-        "classic": CLASSIC.as_dict(),
-        "totals": {"games": standings.games, "deals": standings.deals, "decisions": standings.decisions},
-        **_progress(results),
-        "summary": printable(totals(standings)),
+        **circumstances(results, publisher),
+        **field_data(standings, profiles),
         "legend": list(map(printable, legend_texts(standings))),
         "match": _match(results, standings),
-        "bots": _bots(bots, games, standings, publisher),
+        "tuning": _tuning(results) if publisher.is_for_organiser else None,
+        "bots": [profiles.profile(bot, publisher) for bot in profiles.bots],
         "crosstable": [[ids[a], ids[b], vars(score)] for (a, b), score in standings.crosstable.items()],
-        "groups": [[ids[name] for name in group] for group in standings.table.groups],
-        "excluded": [
-            {"name": publisher.text(bot.name), "reason": publisher.text(bot.reason)}
-            for bot in standings.excluded
-        ],
-        "passed_over": [
-            {"path": publisher.path(one.path), "reason": one.reason} for one in results.passed_over()
-        ],
-        "games": list(map(_game, games)),
+        "groups": [[ids[name] for name in group] for group in standings.groups],
+        "excluded": _excluded(results, standings, publisher),
+        "passed_over": [{"path": publisher.path(one.path), "reason": one.reason} for one in passed_over],
+        "games": [profiles.game_entry(game, publisher) for game in games],
     }
 
 
-def _progress(results: Results) -> dict[str, Any]:
-    began, ended, arenas, unplayed = results.progress()
-    return {"began": began, "running": (ended or 0) > time.time(), "unplayed": unplayed, "arenas": arenas}
+def field_data(standings: Standings, profiles: Profiles) -> dict[str, Any]:
+    """Of the whole field, and of nobody in it."""
+    return {
+        "totals": {"games": standings.games, "deals": standings.deals, "decisions": standings.decisions},
+        "summary": printable(totals(standings, in_words=True)),
+        "ranked": len(standings.rows),
+        "figures": profiles.field_figures(),
+    }
+
+
+def _excluded(results: Results, standings: Standings, publisher: Publisher) -> list[dict[str, str]]:
+    """The words for a bench or a disqualification are the arena's own. Any other reason may quote the bot."""
+    refused = results.excluded()
+    return [
+        {
+            "name": printable(one.name),
+            "reason": publisher.private_text(one.name, one.reason)
+            or ("could not be read, built or started" if one in refused else one.reason),
+        }
+        for one in standings.excluded
+    ]
 
 
 def _match(results: Results, standings: Standings) -> dict[str, Any] | None:
@@ -63,86 +69,19 @@ def _match(results: Results, standings: Standings) -> dict[str, Any] | None:
     return {"verdict": printable(outcome.verdict()), "title": title, "estimates": outcome.estimates()}
 
 
-def _program(bot: Bot, publisher: Publisher) -> dict[str, Any]:
+def _tuning(results: Results) -> dict[str, Any] | None:
+    if not (tuning := read_tuning(results)):
+        return None
     return {
-        "path": publisher.path(Path(bot.path)),
-        "entry": bot.entry and printable(bot.entry),
-        "version": bot.version,
-        "notes": list(map(publisher.text, [*bot.notes, *filter(None, [mixed_warning(bot)])])),
-    }
-
-
-def _bots(
-    bots: dict[str, Bot], games: Sequence[StoredGame], standings: Standings, publisher: Publisher
-) -> list[dict[str, Any]]:
-    """The rated bots in order of rank, then those that played without being rated."""
-    rows = {row.name: _row(row) for row in standings.rows}
-    figures: dict[str, Counter[str]] = defaultdict(Counter)
-    faults: dict[str, list[dict[str, Any]]] = defaultdict(list)
-    for game in games:
-        is_rated = rows.keys() >= set(game.seats)
-        for seat, name in enumerate(game.seats):
-            # A rated bot's figures cover the same games as its row of the leaderboard.
-            if is_rated or name not in rows:
-                figures[name].update(
-                    {key: value or 0 for key, value in vars(game.summary.seats[seat]).items()}
-                )
-            if seat in game.summary.first_fault and len(faults[name]) < FAULTS_SHOWN:
-                faults[name].append(_fault(game, seat, publisher))
-    return [
-        {
-            "id": bots[name].id,
-            "program": _program(bots[name], publisher),
-            "name": printable(name),
-            "argument": printable(shlex.quote(name)),
-            "row": rows.get(name),
-            "figures": figures[name],
-            "faults": faults[name],
-        }
-        for name in [*rows, *(name for name in figures if name not in rows)]
-    ]
-
-
-def _row(row: Row) -> dict[str, Any]:
-    """Not rounded, as the leaderboard's JSON is: rounding twice would differ from the printed table."""
-    return {
-        "rank": row.rank,
-        "elo": row.rating.elo,
-        "low": row.rating.low,
-        "high": row.rating.high,
-        "bound": row.bound,
-        "rank_low": row.rank_low,
-        "rank_high": row.rank_high,
-        "games": row.score.games,
-        **vars(row.score),
-        "levels": row.levels_per_deal._asdict(),
-        "faults": row.faults,
-        "ms_per_move": row.ms_per_move,
-        "cpu_ms_per_move": row.cpu_ms_per_move,
-    }
-
-
-def _fault(game: StoredGame, seat: int, publisher: Publisher) -> dict[str, Any]:
-    kind, detail = game.summary.first_fault[seat]
-    return {
-        "game": game.number,
-        "seat": seat,
-        "kind": kind,
-        "detail": publisher.text(detail),
-        "reproduce": publisher.reproduce_command(game.number, seat, game.bots[seat]),
-    }
-
-
-def _game(game: StoredGame) -> dict[str, Any]:
-    summary = game.summary
-    return {
-        "number": game.number,
-        "pair": game.pair,
-        "seats": [bot.id for bot in game.bots],
-        "winner": summary.winner,
-        "levels": summary.levels,
-        "deals": summary.deals,
-        "reason": summary.reason,
-        "forfeit": summary.forfeit and {"seat": summary.forfeit.seat, "kind": summary.forfeit.kind},
-        "faults": [seat.faults for seat in summary.seats],
+        "bot": printable(results.bots()[tuning.bot].label),
+        "deals": [0, *(step.deals for step in tuning.steps)],
+        "params": [
+            {
+                "name": printable(key),
+                "least": span.least,
+                "most": span.most,
+                "path": [span.start, *(step.params[key] for step in tuning.steps)],
+            }
+            for key, span in tuning.ranges.items()
+        ],
     }

@@ -1,4 +1,4 @@
-"""Text fit for a page that anyone may read: printable, and without the organiser's folders."""
+"""What a page's reader may see, and text made fit for a page: printable, without the organiser's folders."""
 
 import re
 from pathlib import Path
@@ -13,8 +13,15 @@ _ABSOLUTE_FOLDERS = re.compile(r"""(?:(?<![\w./~…<])|(?<=file://)|(?<=\\n)|(?<
 
 
 class Publisher:
-    def __init__(self, results: Results) -> None:
-        self.file = _shortened(results.path.resolve())
+    """A page for the organiser shows all. A `public` one shows nothing private, unless of its one `entrant`.
+
+    Private is whatever a bot wrote or its author handed in, and all that quotes those or looks into them:
+    notes, logs, the details of faults, reasons for exclusion, paths, parameters and analyses.
+    """
+
+    def __init__(self, results: Results, *, public: bool = False, entrant: str | None = None) -> None:
+        self.file = None if public else _shortened(results.path.resolve())
+        self._entrant = entrant
         self._settings = results.settings
         self._builtins = set(map(str, builtin_bots().values()))
         paths = [results.path.resolve(), *(Path(bot.path) for bot in results.bots().values())]
@@ -25,18 +32,37 @@ class Publisher:
             rf"(?<![\w.])(?:{'|'.join(map(re.escape, known)) or '(?!)'})(?![\w-])"
         )
 
+    @property
+    def is_for_organiser(self) -> bool:
+        return self.file is not None
+
+    def shows(self, name: str) -> bool:
+        """Whether the reader may see what is private to the entrant of this name."""
+        return self.is_for_organiser or name == self._entrant
+
+    def private_text(self, name: str, text: str) -> str | None:
+        return self.text(text) if self.shows(name) else None
+
     def text(self, text: str) -> str:
         if "/" in text:
             text = _ABSOLUTE_FOLDERS.sub("…/", self._known_folders.sub("…", text))
         return printable_lines(text)
 
     def path(self, path: Path) -> str:
-        return printable_lines(as_typed(path if str(path) in self._builtins else _shortened(path)))
+        if self._is_builtin(str(path)):
+            return printable_lines(as_typed(path))
+        return printable_lines(str(_shortened(path)) if self.is_for_organiser else path.name)
 
-    def reproduce_command(self, game: int, seat: int, bot: Bot) -> str:
-        if bot.path not in self._builtins:
+    def reproduce_command(self, game: int, seat: int, bot: Bot) -> str | None:
+        """Only the organiser has the results file."""
+        if self.file is None:
+            return None
+        if not self._is_builtin(bot.path):
             bot = bot._replace(path=str(_shortened(Path(bot.path))))
         return printable_lines(reproduce_command(self.file, self._settings, game, seat, bot))
+
+    def _is_builtin(self, address: str) -> bool:
+        return address.partition(",")[0] in self._builtins
 
 
 def _shortened(path: Path) -> Path:

@@ -1,61 +1,60 @@
-"""From a results file to the text of its page."""
+"""From a results file to its report page."""
 
-import base64
-import zlib
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from pydantic_core import to_json
-
-from arena.report.page.assets import document
+from arena.report.page.assets import data_element, document
 from arena.report.page.choice import Choice, choose
 from arena.report.page.options import PageOptions
 from arena.report.page.overview import overview
+from arena.report.page.public_names import under_public_names, without_alias
 from arena.report.page.publishing import Publisher
 from arena.report.page.replays import replay_data
-from arena.report.page.rulebook import rulebook
-from arena.results.reader import Results
+from arena.results.reader import Results, StoredGame
 from arena.results.standings import read_standings
 from arena.text import printable
 
 
 class Page(NamedTuple):
+    """`real_names` are those on a public page that no alias replaces."""
+
     html: bytes
     games: int
     replays: int
+    real_names: list[str]
 
 
 def render_page(results: Results, options: PageOptions) -> Page:
-    standings = read_standings(results, by=options.by, anchor=options.anchor, without=options.without)
+    real_names = without_alias(results) if options.public else []
+    if options.public:
+        results = under_public_names(results)
+    standings = read_standings(
+        results, by=options.by, anchor=options.anchor, without=options.without, current=options.current
+    )
     games = list(results.games())
-    publisher = Publisher(results)
-    choice = choose(options.replays, results, games, standings)
-    elements = _replay_elements(choice, results, publisher)
+    publisher = Publisher(results, public=options.public)
+    choice = choose(options.replays, results, games, standings, publisher)
+    elements = _chosen_replays(choice, results, publisher)
     run = {
         **overview(results, games, standings, publisher),
-        "rulebook": rulebook(),
-        "anchor": options.anchor and printable(options.anchor),
+        "anchor": standings.table.anchor and printable(standings.table.anchor),
         "seed": printable(results.settings.seed) if options.with_seed else None,
         "replay_choice": printable(choice.description),
     }
-    return Page(document("".join([_data_element("run", run), *elements])).encode(), len(games), len(elements))
+    return Page(document([data_element("run", run), *elements]), len(games), len(elements), real_names)
 
 
-def _replay_elements(choice: Choice, results: Results, publisher: Publisher) -> list[str]:
+def replay_elements(results: Results, games: Sequence[StoredGame], publisher: Publisher) -> list[str]:
+    return [data_element(f"game-{game.number}", replay_data(results, game, publisher)) for game in games]
+
+
+def _chosen_replays(choice: Choice, results: Results, publisher: Publisher) -> list[str]:
     elements: list[str] = []
     size = 0
     for games in choice.pairs:
-        pair = [
-            _data_element(f"game-{game.number}", replay_data(game, results.record(game.number), publisher))
-            for game in games
-        ]
+        pair = replay_elements(results, games, publisher)
         size += sum(map(len, pair))
         if choice.room is not None and size > choice.room:
             break
         elements += pair
     return elements
-
-
-def _data_element(name: str, data: object) -> str:
-    """Base64 holds nothing that HTML acts on, and a replay is unpacked only when it is opened."""
-    packed = base64.b64encode(zlib.compress(to_json(data, inf_nan_mode="null"))).decode()
-    return f'<script type="application/octet-stream" id="data-{name}">{packed}</script>\n'

@@ -15,7 +15,7 @@ export function currentAddress() {
 
 /** Keep the address up to date without adding to the browser's history. */
 export function remember(view, state) {
-  history.replaceState(null, "", address(view, state));
+  history.replaceState(history.state, "", address(view, state));
 }
 
 /** A number from the address, which anyone may have edited, brought within bounds. */

@@ -1,5 +1,7 @@
 // The buttons and keys of a replay. They are made once, so that the keyboard's focus survives each step.
-import { el, svg } from "./dom.js";
+import { el, fill, svg } from "./dom.js";
+import { LANDMARKS } from "./landmarks.js";
+import { copyLinkButton } from "./parts.js";
 import { rankPlural } from "./words.js";
 
 const ICONS = {
@@ -16,18 +18,17 @@ const STRIDES = {
 };
 
 export class Controls {
+  #listedFor;
+
   /** `draw` shows the cursor's position; `settle` puts it in the address. */
   constructor(cursor, game, draw, settle) {
     Object.assign(this, { cursor, draw, settle });
-    const deals = cursor.deals.map(([{ number, rank }], index) =>
-      el("option", { value: index }, `Deal ${number}: ${rankPlural(rank)}`),
-    );
     const seats = game.seats.map((bot, seat) => el("option", { value: seat }, `Seat ${seat}: ${bot.name}`));
-    this.dealMenu = el(
-      "select",
-      { "aria-label": "Deal", onchange: this.#then(() => cursor.goTo(this.dealMenu.value)) },
-      deals,
-    );
+    this.dealMenu = el("select", {
+      "aria-label": "Deal",
+      onchange: this.#then(() => cursor.goTo(...this.dealMenu.value.split(" "))),
+    });
+    this.jumps = el("span.jumps");
     this.seatMenu = el(
       "select",
       {
@@ -54,11 +55,14 @@ export class Controls {
       this.slider,
       el("div.menus", this.dealMenu, this.seatMenu),
     );
+    this.extras = el("div.extras", this.jumps, copyLinkButton());
   }
 
   update() {
     const { deal, move, stops, viewer } = this.cursor;
-    this.dealMenu.value = deal;
+    if (viewer !== this.#listedFor) this.#listLandmarks();
+    this.dealMenu.value = `${deal} ${move}`;
+    if (!this.dealMenu.value) this.dealMenu.value = deal;
     this.seatMenu.value = viewer ?? "";
     this.slider.max = stops.length - 1;
     this.slider.value = stops.indexOf(move);
@@ -78,10 +82,35 @@ export class Controls {
     addEventListener("keydown", onKey, { signal });
   }
 
+  #listLandmarks() {
+    const { cursor } = this;
+    this.#listedFor = cursor.viewer;
+    const listed = ["fault", "throw"]
+      .flatMap((kind) => cursor.landmarks(kind).map((landmark) => ({ ...landmark, kind })))
+      .toSorted((a, b) => a.move - b.move);
+    const option = ({ deal, move, step, kind }) =>
+      el("option", { value: `${deal} ${move}` }, `\u2003${deal + 1}: ${LANDMARKS[kind].title} of seat ${step.seat}`);
+    fill(
+      this.dealMenu,
+      cursor.deals.map(([{ number, rank }], index) => [
+        el("option", { value: index }, `Deal ${number}: ${rankPlural(rank)}`),
+        listed.filter(({ deal }) => deal === index).map(option),
+      ]),
+    );
+    const jump = ([kind, { title, key }]) => {
+      const count = cursor.landmarks(kind).length;
+      const onclick = this.#then(() => cursor.byLandmark(kind, 1));
+      return count > 0 && el("button.button", { onclick, "aria-keyshortcuts": key }, `Next ${title} (${count})`);
+    };
+    fill(this.jumps, Object.entries(LANDMARKS).map(jump));
+  }
+
   #actionFor({ key, shiftKey, ctrlKey, metaKey, altKey }) {
     // Many keyboards need Alt or AltGr for a bracket; with any other key these belong to the browser.
     if (metaKey || ((ctrlKey || altKey) && !"[]".includes(key))) return null;
     if (/^[0-3a]$/.test(key)) return () => this.cursor.viewAs(key === "a" ? null : Number(key));
+    const kind = Object.keys(LANDMARKS).find((name) => LANDMARKS[name].key === key.toLowerCase());
+    if (kind) return () => this.cursor.byLandmark(kind, shiftKey ? -1 : 1);
     const pressed = shiftKey && key.startsWith("Arrow") ? `Shift+${key}` : key;
     const stride = Object.values(STRIDES).find(({ keys }) => keys.includes(pressed));
     return stride && (() => this.cursor[stride.method](pressed === stride.keys[0] ? -1 : 1));
@@ -125,6 +154,7 @@ export function keyHelp() {
     el("span", keys("←", "→"), "move"),
     el("span", keys("Shift ←", "Shift →"), "trick"),
     el("span", keys("[", "]"), "deal"),
+    el("span", keys("f", "t", "m"), "next fault, failed throw, mistake"),
     el("span", keys("0", "1", "2", "3"), "what that seat knew"),
     el("span", keys("a"), "all cards"),
     el("span", "Trumps are tinted and underlined."),

@@ -1,8 +1,7 @@
 // Who beat whom, as a heat map from orange to blue. Every cell also gives its score.
-import { address } from "./address.js";
 import { ratedBots, run, scoreAgainst } from "./data.js";
 import { el } from "./dom.js";
-import { botLink, botName, heading, notice, panel } from "./parts.js";
+import { botLink, botName, gamesOf, heading, markTag, notice, panel } from "./parts.js";
 import { shareWon, wonLost } from "./words.js";
 
 const MOST_NAMED_COLUMNS = 10;
@@ -11,12 +10,12 @@ const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], Arrow
 export function crosstableView() {
   const named = ratedBots.length <= MOST_NAMED_COLUMNS;
   const headers = ratedBots.map((bot) =>
-    el("th", { scope: "col", title: bot.name }, named ? botName(bot) : bot.row.rank),
+    el("th", { scope: "col", title: bot.name }, named ? [el("span.on-phones", bot.row.rank), botName(bot)] : bot.row.rank),
   );
   const rows = ratedBots.map((bot) =>
     el(
       "tr",
-      el("th", { scope: "row" }, el("span.place", bot.row.rank), botLink(bot)),
+      el("th", { scope: "row" }, el("span.place", bot.row.rank), el("span", botLink(bot), markTag(bot))),
       ratedBots.map((opponent) => heatCell(bot, opponent)),
     ),
   );
@@ -50,7 +49,7 @@ export function heat(share) {
 function heatCell(bot, opponent) {
   const score = scoreAgainst(bot, opponent);
   if (!score) return el("td", { class: bot === opponent && "self" });
-  const href = address("games", { bot: bot.name, against: opponent.name });
+  const href = gamesOf(bot, { against: opponent.name });
   const title = `${bot.name} against ${opponent.name}: ${wonLost(score)}`;
   return el("td.heat", heat(shareWon(score)), el("a", { href, title, tabindex: -1 }, wonLost(score)));
 }

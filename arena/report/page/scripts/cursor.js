@@ -1,17 +1,17 @@
 // Where a replay stands, and the ways to move on from there. `deal` and `move` count from 0.
 import { within } from "./address.js";
+import { LANDMARKS, stepNamed, stepsWhere } from "./landmarks.js";
 import { isHiddenFrom } from "./position.js";
 
 const ENDS_OF_TRICKS = new Set(["trump", "bury", "trick", "score", "redeal", "forfeit"]);
 
 export class Cursor {
-  /** `state` is from the address, where deals count from 1 and `fault` names a seat. */
+  /** `state` is from the address, where deals count from 1 and a step may be named instead. */
   constructor(deals, state) {
     this.deals = deals;
     this.viewer = /^[0-3]$/.test(state.seat) ? Number(state.seat) : null;
-    const isFault = (step) => step.kind && String(step.seat) === state.fault;
-    const faulty = deals.findIndex((steps) => steps.some(isFault));
-    if (faulty >= 0) this.goTo(faulty, deals[faulty].findIndex(isFault));
+    const named = stepNamed(deals, state);
+    if (named) this.goTo(named.deal, named.move);
     else this.goTo(state.deal - 1, state.move);
   }
 
@@ -23,10 +23,23 @@ export class Cursor {
     return this.deals[this.deal];
   }
 
-  /** The moves of this deal to stop at: a seat never learns of the faults of another. */
+  /** The moves of this deal to stop at: a seat never learns of the faults and passes of another. */
   get stops() {
-    const isStop = (step) => !(step.type === "fault" && isHiddenFrom(step, this.viewer));
-    return [...this.steps.keys()].filter((move) => isStop(this.steps[move]));
+    return [...this.steps.keys()].filter((move) => this.#isStop(this.steps[move]));
+  }
+
+  /** Those of a kind, in the whole game, that the viewer may know of. */
+  landmarks(kind) {
+    const { test, isPrivate } = LANDMARKS[kind];
+    const isKnown = (step) => this.#isStop(step) && (!isPrivate || [null, step.seat].includes(this.viewer));
+    return stepsWhere(this.deals, (step) => test(step) && isKnown(step));
+  }
+
+  /** After the last comes the first again. */
+  byLandmark(kind, direction) {
+    const all = direction > 0 ? this.landmarks(kind) : this.landmarks(kind).toReversed();
+    const next = all.find(({ deal, move }) => direction * (deal - this.deal || move - this.move) > 0) ?? all[0];
+    if (next) this.goTo(next.deal, next.move);
   }
 
   goTo(deal, move = 0) {
@@ -54,6 +67,10 @@ export class Cursor {
   byDeal(direction) {
     if (direction < 0) this.goTo(this.move ? this.deal : this.deal - 1);
     else this.goTo(this.deal + 1, this.deals[this.deal + 1] ? 0 : this.steps.length);
+  }
+
+  #isStop(step) {
+    return !(["fault", "pass"].includes(step.type) && isHiddenFrom(step, this.viewer));
   }
 
   #advance(direction, stops) {

@@ -1,24 +1,52 @@
-// The data that Python packed into the page.
+// The data that Python packed into the page. A refresh replaces it, so no view may keep what it reads here.
 
-async function unpack(name) {
-  const text = document.getElementById(`data-${name}`).textContent;
+export let run, botsById, botsByName, ratedBots, games, gamesByNumber, singleDeals;
+let packed, scores;
+
+async function unpack(text) {
   const bytes = Uint8Array.from(atob(text), (char) => char.charCodeAt(0));
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
-export const run = await unpack("run");
-export const botsById = new Map(run.bots.map((bot) => [bot.id, bot]));
-export const botsByName = new Map(run.bots.map((bot) => [bot.name, bot]));
-export const ratedBots = run.bots.filter((bot) => bot.row);
-export const games = run.games.map((game) => ({ ...game, seats: game.seats.map((id) => botsById.get(id)) }));
-export const gamesByNumber = new Map(games.map((game) => [game.number, game]));
-export const singleDeals = run.settings.format === "deal";
+/** By name, the packed data of a page. */
+export function dataOf(page) {
+  const elements = [...page.querySelectorAll("script[id^=data-]")];
+  return new Map(elements.map((element) => [element.id.slice("data-".length), element.textContent]));
+}
 
-const scores = new Map(run.crosstable.map(([bot, opponent, score]) => [`${bot} ${opponent}`, score]));
+export function isAdopted(data) {
+  return data.get("run") === packed.get("run");
+}
+
+/** The replays of the games `inUse` are kept, which a later page may have dropped. Returns whether they were. */
+export async function adopt(data, inUse = []) {
+  const fresh = await unpack(data.get("run"));
+  const kept = fresh.began === run?.began ? inUse.filter(hasReplay) : [];
+  for (const { number } of kept) data.set(`game-${number}`, packed.get(`game-${number}`));
+  [packed, run] = [data, fresh];
+  botsById = new Map(run.bots.map((bot) => [bot.id, bot]));
+  botsByName = new Map(run.bots.map((bot) => [bot.name, bot]));
+  ratedBots = run.bots.filter((bot) => bot.row);
+  games = run.games.map((game) => ({ ...game, seats: game.seats.map((id) => botsById.get(id)) }));
+  gamesByNumber = new Map(games.map((game) => [game.number, game]));
+  singleDeals = run.settings.format === "deal";
+  scores = new Map(run.crosstable.map(([bot, opponent, score]) => [`${bot} ${opponent}`, score]));
+  return kept.length > 0;
+}
 
 /** Wins, losses and draws, or undefined if the two never met. */
 export function scoreAgainst(bot, opponent) {
   return scores.get(`${bot.id} ${opponent.id}`);
+}
+
+/** The leaderboard counts no game with a bot that was benched or disqualified. */
+export function isRated(game) {
+  return game.seats.every((bot) => bot.rated);
+}
+
+/** An entrant's own page has nothing of a rival but its name. */
+export function hasProfile(bot) {
+  return "figures" in bot;
 }
 
 export function twinOf(game) {
@@ -26,9 +54,11 @@ export function twinOf(game) {
 }
 
 export function hasReplay(game) {
-  return document.getElementById(`data-game-${game.number}`) !== null;
+  return packed.has(`game-${game.number}`);
 }
 
 export function loadReplay(game) {
-  return unpack(`game-${game.number}`);
+  return unpack(packed.get(`game-${game.number}`));
 }
+
+await adopt(dataOf(document));

@@ -20,12 +20,14 @@ export function felt(game, position, step, viewer) {
     ),
   );
   const standing = position.burial ? [] : position.declarations.slice(-1);
-  const plays = [...standing, ...position.trick].map((play) => playSpot(play, sideOf(play.seat), position));
+  // A seat that forfeits takes its own spot, which may still hold its declaration or its cards of the last trick.
+  const laid = [...standing, ...position.trick].filter((play) => step.type !== "forfeit" || play.seat !== step.seat);
+  const plays = laid.map((play) => playSpot(play, sideOf(play.seat), position));
   return [
     trumpCorner(position),
     talonCorner(position, viewer),
     seats,
-    el("div.centre", plaque(game, position, step) ?? plays),
+    el("div.centre", plaque(game, position, step) ?? [plays, forfeitSpot(step, sideOf)]),
     declarationsCorner(position),
     corner("tally", "Attackers", el("strong.points", figure(position.points))),
   ];
@@ -45,8 +47,14 @@ function namePlate(bot, seat, { starter }) {
 function handOf(seat, { hands, held, trump, burial, starter, deal }, step, viewer) {
   const drawn = held?.[seat] ?? hands[seat].length;
   if (viewer !== null && viewer !== seat) return drawn > 0 && faceDown(drawn);
+  // Of the coach's cards, those that the seat kept.
+  const advised = seat === step.seat && step.review ? [...step.review.advised] : [];
+  for (const card of step.type === "declare" ? [] : (step.cards ?? []))
+    if (advised.includes(card)) advised.splice(advised.indexOf(card), 1);
   const lookAt = (index) => {
-    if (index >= drawn) return step.type === "declare" ? "undrawn" : null;
+    if (index >= drawn) return step.held ? "undrawn" : null;
+    const advice = advised.indexOf(hands[seat][index]);
+    if (advice >= 0 && advised.splice(advice, 1)) return "advised";
     return !burial && seat === starter && index >= deal.hands[seat].length ? "raised" : null;
   };
   const items = hands[seat].map((card, index) => ({ card, look: lookAt(index) }));
@@ -71,11 +79,14 @@ function playSpot(play, side, { trump, winner }) {
   );
 }
 
+function forfeitSpot({ type, seat, kind }, sideOf) {
+  return type === "forfeit" && el(`div.spot.${sideOf(seat)}`, el("div.plaque.small", el("strong", "Forfeit"), kind));
+}
+
 /** In place of the trick once the deal is over. */
 function plaque(game, { starter }, step) {
   const say = (title, line) => el("div.plaque", el("strong", title), el("bdi", line));
   if (step.type === "redeal") return say("Redeal", "nobody declared");
-  if (step.type === "forfeit") return say("Forfeit", `${teamText(game, game.winner)} wins`);
   if (step.type !== "score") return null;
   const winners = step.starter % 2;
   return say(winners === starter % 2 ? "Declarers hold" : "Attackers take over", teamText(game, winners));
@@ -105,7 +116,8 @@ function talonCorner({ deal, held, trump, exposed, burial, score, starter }, vie
     if (!score && isHiddenFrom(burial, viewer))
       return corner("talon", "Buried", faceDown(burial.cards.length));
     const points = burial.cards.reduce((sum, card) => sum + run.rulebook.points[card], 0);
-    return corner("talon", `Buried · ${counted(points, "point")}`, sortedFan(burial.cards, trump));
+    const multiplied = score?.bonus ? ` × ${score.bonus / points}` : "";
+    return corner("talon", `Buried · ${counted(points, "point")}${multiplied}`, sortedFan(burial.cards, trump));
   }
   const isKnown = !isHiddenFrom(deal, viewer) || (!held && viewer === starter);
   const items = deal.talon.map((card, index) =>

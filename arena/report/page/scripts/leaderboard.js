@@ -2,14 +2,15 @@
 import { address, remember } from "./address.js";
 import { botsById, ratedBots, run } from "./data.js";
 import { el, fill } from "./dom.js";
-import { botLink, dataTable, heading, notice, numberHeader, panel, replaysText } from "./parts.js";
-import { counted, eloText, figure, intervalText, shareWon, signed, wonLost } from "./words.js";
+import { botLink, dataTable, gamesOf, heading, markTag, notice, numberHeader, panel, replaysText } from "./parts.js";
+import { ticksWithin, tuningPlots } from "./plots.js";
+import { counted, eloText, figure, intervalText, shareWon, signed, timeText, wonLost } from "./words.js";
 
 // `value` sorts a column, and `down` says that the first click puts the greatest first.
 const COLUMNS = [
   { key: "rank", title: "#", value: (bot) => bot.row.rank, cell: (bot) => bot.row.rank, always: true },
   { key: "range", title: "Could be", value: (bot) => bot.row.rank_low + bot.row.rank_high, cell: rangeCell },
-  { key: "name", title: "Bot", value: (bot) => bot.name, cell: botLink, always: true },
+  { key: "name", title: "Bot", value: (bot) => bot.name, cell: (bot) => [botLink(bot), markTag(bot)], always: true },
   { key: "elo", title: "Elo", down: true, value: (bot) => bot.row.elo, cell: (bot) => eloText(bot.row) },
   { key: "plot" },
   {
@@ -32,7 +33,7 @@ const COLUMNS = [
     title: "Faults",
     down: true,
     value: (bot) => bot.row.faults,
-    cell: (bot) => figure(bot.row.faults),
+    cell: (bot) => (bot.row.faults ? el("a", { href: gamesOf(bot, { only: "faults" }) }, figure(bot.row.faults)) : 0),
     always: true,
   },
   {
@@ -50,12 +51,17 @@ const COLUMNS = [
 ];
 
 export function leaderboardView(state) {
+  if (run.tuning && !run.games.length) {
+    const subtitle = "No game of the closing match has been played, so nothing says yet whether these values are better.";
+    return { title: "Tuning", content: [heading("Tuning", subtitle), tuningPlots(run.tuning)] };
+  }
   return {
     title: run.match ? "Match" : "Leaderboard",
     content: [
       heading(run.match?.verdict ?? "Leaderboard", `${counted(ratedBots.length, "bot")}, ${run.summary}`),
       warnings(),
       run.match && panel(null, matchTable(run.match)),
+      run.tuning && tuningPlots(run.tuning),
       panel(null, sortableTable(state)),
       footnotes(),
     ],
@@ -141,11 +147,7 @@ function ratingAxis() {
   const rows = ratedBots.map((bot) => bot.row).filter((row) => row.games);
   const low = Math.min(...rows.map((row) => row.low));
   const high = Math.max(...rows.map((row) => row.high));
-  const gap =
-    [5, 10, 25, 50, 100, 200, 250, 500, 1000, 2500].find((size) => (high - low) / size <= 4.5) ?? 5000;
-  const ticks = [];
-  for (let tick = Math.ceil(low / gap) * gap; tick <= high; tick += gap) ticks.push(tick);
-  return { ticks, place: (elo) => `${(100 * (elo - low)) / (high - low)}%` };
+  return { ticks: ticksWithin(low, high), place: (elo) => `${(100 * (elo - low)) / (high - low)}%` };
 }
 
 function axisLabels(axis) {
@@ -170,7 +172,7 @@ function warnings() {
   const left = run.unplayed ? `, with ${counted(run.unplayed, "planned game")} still to play` : "";
   const groups = run.groups.map((group) => group.map((id) => botsById.get(id).name).join(", "));
   return [
-    run.running && notice(`The run was still going when this page was written${left}.`),
+    run.running && notice(`The run was still going when this page was written, ${timeText(run.ended)}${left}.`),
     !run.running && left !== "" && notice(`The run is unfinished${left}.`),
     run.totals.games === 0 && notice("There are no rated games yet."),
     run.totals.games > 0 &&

@@ -1,5 +1,6 @@
 // The steps of the deal as a list. With all cards shown it runs to the end; a seat knows only the past.
 import { el, fill } from "./dom.js";
+import { LANDMARKS } from "./landmarks.js";
 import { teamMark } from "./parts.js";
 import { actorOf, positionAfter } from "./position.js";
 import { telling } from "./story.js";
@@ -33,6 +34,7 @@ export class Log {
     const step = steps[move];
     return el(
       `li.step-${step.type}`,
+      { class: LANDMARKS.mistake.test(step) && [null, step.seat].includes(viewer) && "mistake" },
       { onclick: () => this.onChoose(move) },
       actorOf(step) !== undefined && teamMark(actorOf(step) % 2),
       telling(step, positionAfter(steps, move), this.game, viewer),

@@ -1,7 +1,7 @@
 // Pieces that several views share.
 import { address } from "./address.js";
-import { games, hasReplay, run } from "./data.js";
-import { el } from "./dom.js";
+import { games, hasProfile, hasReplay, run } from "./data.js";
+import { el, fill } from "./dom.js";
 import { counted, figure, teamBots, teamText } from "./words.js";
 
 export function heading(title, subtitle, ...actions) {
@@ -21,11 +21,34 @@ export function notice(...contents) {
 }
 
 export function botName(bot) {
-  return el("bdi.name", { title: bot.name }, bot.name);
+  return nameText(bot.name);
+}
+
+/** It breaks, where it must, between its words. */
+export function nameText(name) {
+  return el(
+    "bdi.name",
+    name.split(/(?<=_)|(?=[@,])/).map((word, index) => [index > 0 && el("wbr"), word]),
+  );
 }
 
 export function botLink(bot) {
-  return el("a", { href: address("bot", { name: bot.name }) }, botName(bot));
+  return hasProfile(bot) ? el("a", { href: address("bot", { name: bot.name }) }, botName(bot)) : botName(bot);
+}
+
+/** For a version that no longer plays. */
+export function markTag({ mark }) {
+  return mark && [" ", el("span.tag", mark)];
+}
+
+/** The address of the games that a bot's figures count. */
+export function gamesOf(bot, filter = {}) {
+  return address("games", { bot: bot.name, ...filter, rated: bot.rated ? "yes" : null });
+}
+
+export function gameLink(game, state, ...contents) {
+  const href = address("game", { number: game.number, ...state });
+  return el("a", { href, class: hasReplay(game) && "playable" }, contents);
 }
 
 export function teamLinks(game, team) {
@@ -41,12 +64,37 @@ export function teamLabel(game, team) {
   return el(
     "span.team",
     teamMark(team),
-    el("bdi.name", { title: teamText(game, team) }, teamText(game, team)),
+    nameText(teamText(game, team)),
   );
 }
 
 export function linkButton(text, href) {
   return el("a.button", { href }, text);
+}
+
+export function copyLinkButton() {
+  const button = el("button.button", { "aria-label": "Copy link", onclick: copy }, "Copy link");
+
+  async function copy() {
+    // The clipboard is only there for pages that came from disk or over HTTPS.
+    const isCopied = await (navigator.clipboard?.writeText(location.href) ?? Promise.reject()).then(
+      () => true,
+      () => copyBySelecting(location.href),
+    );
+    button.focus({ preventScroll: true });
+    fill(button, isCopied ? "Copied" : "Copy the address bar");
+    setTimeout(() => fill(button, "Copy link"), 2000);
+  }
+
+  return button;
+}
+
+function copyBySelecting(text) {
+  const field = document.body.appendChild(el("input.unseen", { value: text, readonly: "" }));
+  field.select();
+  const isCopied = document.execCommand("copy");
+  field.remove();
+  return isCopied;
 }
 
 export function commandLine(text) {
@@ -77,8 +125,7 @@ export function replaysText() {
   if (embedded === games.length) return "Every game can be replayed on this page.";
   return [
     `This page holds replays of ${figure(embedded)} of the ${counted(games.length, "game")}: ${run.replay_choice}. `,
-    el("code", "arena report --replays"),
-    " picks others.",
+    run.file && [el("code", "arena report --replays"), " picks others."],
   ];
 }
 
@@ -86,12 +133,15 @@ export function missingReplay(game) {
   return panel(
     "No replay on this page",
     el("p", replaysText()),
-    el("p", "With the results file, either of these shows the game:"),
-    commandLine(`arena report ${run.file_argument} --replays ${game.number}`),
-    commandLine(`arena replay ${run.file_argument} --game ${game.number}`),
+    run.file && [
+      el("p", "With the results file, either of these shows the game:"),
+      commandLine(`arena report ${run.file_argument} --replays ${game.number}`),
+      commandLine(`arena replay ${run.file_argument} --game ${game.number}`),
+    ],
   );
 }
 
-export function notFound(what) {
-  return { title: "Not found", content: heading("Not found", `This report has no such ${what}.`) };
+export function notFound(what, name) {
+  const text = name ? [`This page has no ${what} “`, el("bdi", name), "”."] : `This page has no such ${what}.`;
+  return { title: "Not found", content: heading("Not found", text, linkButton("All games", address("games"))) };
 }

@@ -35,6 +35,9 @@ const EFFECTS = {
     score: null,
   }),
   redeal: (step) => ({ held: step.held }),
+  fault: drawnSoFar,
+  forfeit: drawnSoFar,
+  pass: drawnSoFar,
   declare: (step, { declarations }) => ({ held: step.held, declarations: [...declarations, step] }),
   trump: (step, { hands, deal }) => ({
     held: null,
@@ -54,6 +57,10 @@ const EFFECTS = {
   trick: (step) => ({ winner: step.winner, points: step.points }),
   score: (step) => ({ score: step, points: step.points, levels: step.levels }),
 };
+
+function drawnSoFar({ held }) {
+  return held && { held };
+}
 
 function handsWithout(hands, { seat, cards }) {
   const rest = [...hands[seat]];

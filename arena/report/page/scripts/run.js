@@ -1,8 +1,8 @@
 // What the games were played under, and who did not play.
-import { botsByName, run, singleDeals } from "./data.js";
+import { botsByName, hasProfile, run, singleDeals } from "./data.js";
 import { el } from "./dom.js";
-import { botLink, dataTable, facts, heading, panel, replaysText } from "./parts.js";
-import { figure, rankName } from "./words.js";
+import { botLink, dataTable, facts, heading, markTag, panel, replaysText } from "./parts.js";
+import { figure, rankName, timeText } from "./words.js";
 
 const RULE_TITLES = {
   follow_tractor: "Follow a tractor with a tractor",
@@ -14,16 +14,24 @@ const RULE_TITLES = {
   must_defend: "Levels that must be defended",
 };
 
+const RULE_VALUES = {
+  per_card: "10 points for each card taken back",
+  per_throw: "10 points",
+  twice_cards: "twice the cards of the last lead",
+  double: "always 2",
+  power: "2 to the power of the cards in the last lead's longest part",
+};
+
 export function runView() {
   return {
     title: "Run",
     content: [
-      heading("The run", `From ${run.file}, refereed by arena ${run.arenas.join(" and ")}`),
+      heading("The run", `${run.file ? `From ${run.file}, refereed` : "Refereed"} by arena ${run.arenas.join(" and ")}`),
       el("div.columns", panel("Games", gameFacts()), panel("Clocks and limits", limitFacts())),
       el(
         "div.columns",
         panel(`Rules: ${run.settings.rules.name}`, ruleFacts()),
-        panel("Excluded bots", exclusions()),
+        !run.feedback && panel("Excluded bots", exclusions()),
       ),
       panel("The programs that played", programs(), passedOver()),
       el("p.muted", replaysText()),
@@ -32,12 +40,10 @@ export function runView() {
 }
 
 function gameFacts() {
-  const began = new Date(1000 * run.began).toLocaleString(undefined, {
-    dateStyle: "medium",
-    timeStyle: "short",
-  });
   return facts([
-    run.began && ["Began", began],
+    run.began && ["Began", timeText(run.began)],
+    run.ended && [run.running ? "Still going at" : "Ended", timeText(run.ended)],
+    ["Schedule", run.schedule],
     ["A game", singleDeals ? "one deal" : "deals until a team passes the Ace"],
     ["Partners", run.settings.partners === "mixed" ? "mixed" : "each bot with itself"],
     ["Cards", run.settings.cards === "fresh" ? "fresh in every game" : "the same in both games of a pair"],
@@ -77,25 +83,23 @@ function ruleFacts() {
 
 function ruleValue(value) {
   if (Array.isArray(value)) return value.map(rankName).join(", ") || "none";
-  return typeof value === "boolean" ? (value ? "yes" : "no") : value.replaceAll("_", " ");
+  return typeof value === "boolean" ? (value ? "yes" : "no") : (RULE_VALUES[value] ?? value);
 }
 
 function programs() {
-  const rows = run.bots.map((bot) => {
-    const { path, entry, version, notes } = bot.program;
-    return el(
-      "tr",
-      el("td", botLink(bot)),
-      el("td", el("bdi", path)),
-      el(
-        "td",
-        el("bdi", entry ?? "not recorded"),
-        notes.map((note) => el("p.detail.muted", note)),
-      ),
-      el("td", el("code", version)),
-    );
-  });
-  return dataTable(["Bot", "Hand-in", "File that plays", "Version"], rows);
+  const bots = run.bots.filter(hasProfile);
+  const files = ({ path, entry, notes }) => [
+    el("td", el("bdi", path)),
+    el(
+      "td",
+      el("bdi", entry ?? "not recorded"),
+      notes.map((note) => el("p.detail.muted", note)),
+    ),
+  ];
+  const rows = bots.map((bot) =>
+    el("tr", el("td", botLink(bot), markTag(bot)), bot.program && files(bot.program), el("td", el("code", bot.version))),
+  );
+  return dataTable(["Bot", ...(bots[0]?.program ? ["Hand-in", "File that plays"] : []), "Version"], rows);
 }
 
 function passedOver() {

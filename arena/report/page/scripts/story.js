@@ -4,19 +4,32 @@ import { el } from "./dom.js";
 import { isHiddenFrom } from "./position.js";
 import { counted, figure, levelName, rankPlural, signed, teamText } from "./words.js";
 
-/** The sentence and the bot's note or the fault's detail, which no other seat saw. `position` follows the step. */
+/** The sentence, then what no other seat knew: the request's id, a review, a note or a fault's detail.
+ `position` follows the step. */
 export function telling(step, position, game, viewer) {
   const who = (seat) => `${game.seats[seat].name} (${seat})`;
   const sentence = el("p", SENTENCES[step.type](step, { who, position, game, viewer }));
   if (viewer !== null && viewer !== step.seat) return sentence;
+  if (step.request) sentence.append(" ", el("span.request", `request ${step.request}`));
   return [
     sentence,
+    step.review && el("p.review", reviewText(step.review)),
     step.note && el("p.note", el("q", el("bdi", step.note))),
     step.detail && el("p.detail", step.detail),
   ];
 }
 
+function reviewText({ coach, advised, cost }) {
+  const choice = advised.length ? `would choose ${cardsText(advised)}` : "would pass";
+  const points = `${figure(Math.abs(cost), 1)} points`;
+  return [
+    coach ? ["The coach, ", el("bdi", coach), ","] : "The coach",
+    ` ${choice}. This move ${cost < 0 ? "gains" : "costs"} ${points}.`,
+  ];
+}
+
 const SENTENCES = {
+  pass: ({ seat, drawn }, { who }) => `${who(seat)} passes with ${counted(drawn, "card")} drawn.`,
   deal: ({ number, rank, starter }, { who }) =>
     `Deal ${number}, played for ${rankPlural(rank)}. ${starter === null ? "Whoever declares" : who(starter)} starts.`,
   redeal: () => "Nobody declared, so the cards are dealt again.",
@@ -40,7 +53,7 @@ const SENTENCES = {
   },
   trick: ({ winner, taken }, { who, position }) =>
     `${who(winner)} wins trick ${position.tricks}${taken ? ` with ${taken} points` : ""}.`,
-  score({ points, bonus, levels, starter }, { position, game }) {
+  score({ points, buried, bonus, levels, starter }, { position, game }) {
     const team = starter % 2;
     const verb = team === position.starter % 2 ? "holds" : "takes over";
     const [before, after] = [position.deal.levels[team], levels[team]];
@@ -48,9 +61,10 @@ const SENTENCES = {
       after > before
         ? `goes from ${levelName(before)} to ${levelName(after)}`
         : `stays at ${levelName(after)}`;
-    const talon = bonus ? `, ${bonus} of them from the talon` : "";
+    const talon = bonus ? `, ${bonus} of them from the talon (${buried} × ${bonus / buried})` : "";
     return `The attackers end on ${figure(points)} points${talon}. ${teamText(game, team)} ${verb} and ${rise}.`;
   },
   fault: ({ seat, kind }, { who }) => `Fault of ${who(seat)}: ${kind}. The arena answers for it.`,
-  forfeit: ({ seat, kind }, { who }) => `${who(seat)} forfeits the game: ${kind}.`,
+  forfeit: ({ seat, kind }, { who, game }) =>
+    `${who(seat)} forfeits the game: ${kind}. ${teamText(game, game.winner)} wins.`,
 };

@@ -1,13 +1,15 @@
 // The replay of one game.
 import { address, remember } from "./address.js";
 import { levelRace, pointsMeter } from "./charts.js";
+import { comparisonAddress } from "./comparison.js";
 import { Controls, keyHelp } from "./controls.js";
 import { Cursor } from "./cursor.js";
-import { gamesByNumber, hasReplay, loadReplay, singleDeals, twinOf } from "./data.js";
+import { gamesByNumber, hasReplay, loadReplay, run, singleDeals, twinOf } from "./data.js";
 import { el, fill } from "./dom.js";
 import { felt } from "./felt.js";
 import { gamesTable } from "./games.js";
 import { Log } from "./log.js";
+import { counterpart } from "./parting.js";
 import {
   commandLine,
   heading,
@@ -22,6 +24,8 @@ import { positionAfter } from "./position.js";
 import { telling } from "./story.js";
 import { levelName, resultText } from "./words.js";
 
+const ROOM_FOR_BUTTONS = 66;
+
 export async function gameView(state, signal) {
   const game = gamesByNumber.get(Number(state.number));
   if (!game) return notFound("game");
@@ -33,22 +37,23 @@ export async function gameView(state, signal) {
       content: [heading(teams, resultText(game)), panel(null, gamesTable([game])), missingReplay(game)],
     };
   }
-  const viewer = new Viewer(game, await loadReplay(game), state);
+  const replaying = [game, twinOf(game)].filter((one) => one && hasReplay(one));
+  const viewer = new Viewer(replaying, await Promise.all(replaying.map(loadReplay)), state);
   viewer.controls.listen(signal);
-  const actions = twinOf(game)
-    ? [viewer.twinLink, linkButton("Compare the pair", address("pair", { number: game.pair }))]
-    : [];
+  addEventListener("resize", () => (viewer.table.style.minHeight = ""), { signal });
+  const forfeit = game.forfeit && linkButton("The forfeit", address("game", { number: game.number, forfeit: game.forfeit.seat }));
+  const actions = [forfeit, replaying[1] && [viewer.twinLink, viewer.pairLink]];
   return {
     title,
     content: [heading(teams, resultText(game), ...actions), viewer.element],
     shown: () => viewer.open(),
+    replaying,
   };
 }
 
 class Viewer {
-  constructor(game, replay, state) {
-    this.game = game;
-    this.replay = replay;
+  constructor([game, twin], [replay, twinReplay], state) {
+    Object.assign(this, { game, twin, replay, twinReplay });
     this.cursor = new Cursor(replay.deals, state);
     this.controls = new Controls(
       this.cursor,
@@ -56,7 +61,8 @@ class Viewer {
       () => this.draw(),
       () => this.#settle(),
     );
-    this.twinLink = linkButton("Same cards, teams swapped");
+    this.twinLink = linkButton();
+    this.pairLink = linkButton("Compare the pair");
     this.table = el("div.felt");
     this.caption = el("div.caption", { role: "status" });
     this.meter = el("div");
@@ -64,7 +70,7 @@ class Viewer {
     this.log = new Log(this.cursor, game, (move) => this.#jump(this.cursor.deal, move));
     this.element = el(
       "div.viewer",
-      el("div.stage", this.table, el("div.console", this.caption, this.controls.element), keyHelp()),
+      el("div.stage", this.table, el("div.console", this.caption, this.controls.element, this.controls.extras), keyHelp()),
       el(
         "div.sidebar",
         panel("Attackers' points", this.meter),
@@ -77,7 +83,13 @@ class Viewer {
   /** On a small screen the heading gives way, so that all four hands are in sight. */
   open() {
     this.draw();
-    this.table.style.scrollMarginBottom = `${this.caption.parentElement.offsetHeight + 10}px`;
+    this.#showTable();
+  }
+
+  /** With as much of the console as there is room for, and at least its first buttons. */
+  #showTable() {
+    const room = Math.max(ROOM_FOR_BUTTONS, innerHeight - this.table.offsetHeight);
+    this.table.style.scrollMarginBottom = `${Math.min(this.caption.parentElement.offsetHeight + 10, room)}px`;
     this.table.scrollIntoView({ block: "nearest" });
   }
 
@@ -85,21 +97,38 @@ class Viewer {
     const { game, cursor } = this;
     const step = cursor.steps[cursor.move];
     const position = positionAfter(cursor.steps, cursor.move);
+    const command = this.replay.reproduce[step.seat];
     fill(this.table, felt(game, position, step, cursor.viewer));
     fill(
       this.caption,
       telling(step, position, game, cursor.viewer),
-      step.kind && commandLine(this.replay.reproduce[step.seat]),
+      step.detail && [null, step.seat].includes(cursor.viewer) && command && commandLine(command),
     );
     fill(this.meter, pointsMeter(position.points));
     this.#drawRace(position);
+    // It never shrinks as the hands empty, or the buttons would move from under the finger.
+    this.table.style.minHeight = `${this.table.offsetHeight}px`;
     this.log.update();
     this.controls.update();
-    this.twinLink.href = address("game", {
-      number: twinOf(game)?.number,
-      deal: cursor.deal + 1,
-      seat: cursor.viewer,
-    });
+    if (this.twin) this.#linkTwin();
+  }
+
+  /** Where the other game never had these cards, the link says so and leads nowhere. */
+  #linkTwin() {
+    const { game, twin, cursor, twinLink } = this;
+    const theirs = this.twinReplay.deals[cursor.deal];
+    const move = counterpart(cursor.steps, cursor.move, theirs);
+    this.pairLink.href = comparisonAddress(game, cursor.deal);
+    twinLink.ariaDisabled = move === null ? "true" : null;
+    if (move === null) {
+      const lack = theirs ? "did not deal again" : "ended before this deal";
+      fill(twinLink, `Game ${twin.number} ${run.settings.cards === "fresh" ? "had other cards" : lack}`);
+      twinLink.removeAttribute("href");
+      return;
+    }
+    const isThrownIn = theirs[move].type === "redeal";
+    fill(twinLink, isThrownIn ? `Same cards, which game ${twin.number} threw in` : "Same cards, teams swapped");
+    twinLink.href = address("game", { number: twin.number, ...cursor.state, move });
   }
 
   #drawRace({ levels }) {
@@ -116,6 +145,7 @@ class Viewer {
     this.cursor.goTo(deal, move);
     this.draw();
     this.#settle();
+    this.#showTable();
   }
 
   #settle() {

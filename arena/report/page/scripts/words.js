@@ -18,6 +18,11 @@ export function percent(share) {
   return `${Math.round(100 * share)}%`;
 }
 
+/** Four significant digits at most, without noughts at the end. */
+export function shortNumber(value) {
+  return String(Number(value.toPrecision(Math.abs(value) >= 1e4 ? 10 : 4))).replace("-", "−");
+}
+
 export function counted(number, noun) {
   return `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
@@ -81,4 +86,10 @@ export function resultText(game) {
   if (game.reason === "limit")
     return `${won} at the limit of ${deals}, ${levelName(first)} to ${levelName(second)}.`;
   return `${won} in ${deals}, with the others at level ${levelName(second)}.`;
+}
+
+/** In the reader's time zone, which it names. */
+export function timeText(seconds) {
+  const parts = { year: "numeric", month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
+  return new Date(1000 * seconds).toLocaleString(undefined, { ...parts, timeZoneName: "short" });
 }

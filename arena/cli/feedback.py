@@ -1,0 +1,58 @@
+"""`arena feedback`: a private page for each entrant."""
+
+from pathlib import Path
+
+import click
+
+from arena.cli import options
+from arena.errors import ArenaError
+from arena.outputs import write_whole
+from arena.report.file_names import file_stems
+from arena.report.page.feedback import Feedback
+from arena.report.page.writing import check_target
+from arena.results.reader import open_results
+from arena.text import counted, listed, printable
+
+
+@click.command("feedback")
+@options.results_file
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The folder for the pages, each NAME.html.",
+)
+@options.by_option
+@options.anchor_option
+@options.without_option
+def command(
+    file: Path | None, out: Path, by: str | None, anchor: str | None, without: tuple[str, ...]
+) -> None:
+    """Write a private page for each entrant of FILE (default: the newest in arena-results/).
+
+    It has the entrant's place, faults and worst games, or why it was excluded and what to do. It holds
+    nothing private of a rival's, and not the seed.
+    """
+    if out.exists() and not out.is_dir():
+        raise ArenaError(f"{out} is a file: give --out the name of a folder, such as feedback/")
+    with open_results(file) as results:
+        feedback = Feedback(results, by=by, anchor=anchor, without=without)
+        pages = {name: out / f"{stem}.html" for name, stem in file_stems(feedback.entrants).items()}
+        for page in pages.values():
+            check_target(page, "--out")
+        for name, page in pages.items():
+            write_whole(page, feedback.page(name), mend="choose another folder with --out")
+    click.echo(
+        f"Wrote {counted(len(pages), 'page')} to {printable(str(out))}. Send each to its entrant alone."
+    )
+    for name, page in pages.items():
+        if page.stem != name:
+            click.echo(printable(f"{page.name} is for {name}"))
+    if others := sorted(set(out.glob("*.html")) - set(pages.values())):
+        click.echo(
+            printable(
+                f"warning: not of this run, and left as it was: {listed(page.name for page in others)}"
+            ),
+            err=True,
+        )
