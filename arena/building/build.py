@@ -42,7 +42,8 @@ def runs_in_place(hand_in: HandIn) -> bool:
     """Whether it is started from the files that were handed in, as opposed to a copy."""
     try:
         recipe = recipe_for(hand_in)
-        return hand_in.place is not None and not recipe.build and not needs_mending(hand_in, recipe.run)
+        is_steady = hand_in.place is not None and not hand_in.may_change
+        return is_steady and not recipe.build and not needs_mending(hand_in, recipe.run)
     except Exception:
         return False  # The build will tell why.
 

@@ -6,10 +6,12 @@ uses, and its leases hold for as long as it holds the lock of its workspace.
 """
 
 import contextlib
+import copy
 import itertools
 import os
 import re
 import tempfile
+from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from pathlib import Path
 
@@ -55,11 +57,32 @@ class Cache:
         self._workspace = workspace
         # One build a core, so that a hundred at once run out of neither time nor file descriptors.
         self._slots = trio.CapacityLimiter(os.cpu_count() or 1)
+        self._all_leases: Counter[str] = Counter()
+        self._own_leases: list[str] = []
+        self._own_folders: list[Path] = []
+
+    def share(self) -> "Cache":
+        """For a bot that may leave before the run ends."""
+        share = copy.copy(self)
+        share._own_leases, share._own_folders = [], []
+        return share
+
+    def release(self) -> None:
+        """Give up a share's private folders and its leases."""
+        for folder in self._own_folders:
+            remove_tree(folder)
+        self._all_leases -= Counter(self._own_leases)
+        if ended := set(self._own_leases) - self._all_leases.keys():
+            with _writing():
+                for lease in ended:
+                    (self._workspace / lease).unlink(missing_ok=True)
+            self.evict(_limit())
 
     def private_folder(self) -> Path:
         """An empty folder that goes when the run ends."""
         with _writing():
-            return Path(tempfile.mkdtemp(dir=self._workspace, prefix=""))
+            self._own_folders.append(Path(tempfile.mkdtemp(dir=self._workspace, prefix="")))
+        return self._own_folders[-1]
 
     async def entry(self, kind: str, key: str, fill: Callable[[Path], Awaitable[None]]) -> Path:
         """A folder as `fill` left it, now or in an earlier run. Nothing may write to it."""
@@ -99,6 +122,8 @@ class Cache:
             was_leased = _lease_name(entry) in self._leases()[0]
             (self._workspace / _lease_name(entry)).touch()
             entry.mkdir(parents=True, exist_ok=True)
+        self._own_leases.append(_lease_name(entry))
+        self._all_leases[_lease_name(entry)] += 1
         return was_leased
 
     def _leases(self) -> tuple[set[str], list[Path]]:

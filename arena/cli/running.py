@@ -12,6 +12,7 @@ import click
 import trio
 
 from arena.cli import INTERRUPTED, options
+from arena.cli.course_options import wheels_option
 from arena.errors import ArenaError, first_of
 from arena.processes.launch import Confinement
 from arena.processes.system.cores import available_cores
@@ -24,7 +25,7 @@ from arena.runners.local import open_local
 from arena.runners.runner import Runner
 from arena.runs.run import AnySchedule, Outcome, play_run
 from arena.runs.sitting import Sitting
-from arena.submissions.discovery import Field
+from arena.submissions.field import Field
 from arena.text import counted, printable
 from arena.tractor import Rules
 
@@ -52,6 +53,7 @@ run_options = options.together(
         help="Replace a team's first N illegal or malformed replies in a game (default 0).",
     ),
     options.confinement_options,
+    wheels_option,
     click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler."),
 )
 
@@ -70,6 +72,7 @@ class RunFlags:
     sandbox: bool
     memory: int | None
     cluster: str | None
+    wheels: Path | None = None
 
     @contextmanager
     def open_writer(
@@ -106,14 +109,20 @@ class RunFlags:
                 display(describe(outcome.schedule))
         return outcome
 
-    def _runner(self, writer: Writer, submissions: Sequence[Path]) -> AbstractAsyncContextManager[Runner]:
+    @property
+    def tables(self) -> int:
+        return self.jobs or available_cores()
+
+    def confinement(self, writer: Writer, submissions: Sequence[Path]) -> Confinement:
         if self.sandbox and self.seed:
             warn("warning: a bot can guess a typed --seed from its own cards; leave it out for a contest")
-        jobs = self.jobs or available_cores()
-        hidden = (writer.path.absolute(), *submissions)
-        confinement = Confinement(self.sandbox, self.memory, max(1, available_cores() // jobs), hidden)
+        hidden, threads = (writer.path.absolute(), *submissions), max(1, available_cores() // self.tables)
+        return Confinement(self.sandbox, self.memory, threads, hidden, self.wheels)
+
+    def _runner(self, writer: Writer, submissions: Sequence[Path]) -> AbstractAsyncContextManager[Runner]:
+        confinement = self.confinement(writer, submissions)
         if self.cluster is None:
-            return open_local(jobs, writer.settings.conditions, confinement)
+            return open_local(self.tables, writer.settings.conditions, confinement)
         if self.jobs:
             warn("warning: --jobs does nothing with --cluster, where each worker thread has a table")
         from arena.runners.cluster import open_cluster

@@ -1,29 +1,35 @@
 """`arena tournament`: play the bots and print the leaderboard."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import click
 
 from arena.cli import options
+from arena.cli.course_options import roster_option
+from arena.cli.ladder import climb, watched
+from arena.cli.plans import GAMES_A_PAIRING, MOST_GAMES_TO_DECIDE, plan_from
 from arena.cli.running import RunFlags, announce, run_options, warn
 from arena.errors import ArenaError
 from arena.ratings.sequential import DEFAULT_MARGIN
 from arena.report.leaderboard import live_table, render_leaderboard
 from arena.report.progress import Progress
+from arena.report.rewriting import Rewriter
 from arena.results.standings import read_standings
-from arena.runs.run import too_few_bots
-from arena.schedules.tournament import MOST_GAMES, Plan, Tournament
+from arena.results.writer import Writer
+from arena.runs.entrants import recognised
+from arena.runs.run import Outcome, too_few_bots
+from arena.schedules.ladder import MOST_GAMES_A_VERSION
+from arena.schedules.tournament import Plan, Tournament
 from arena.submissions.discovery import find_bots
 from arena.submissions.errors import Excluded
 from arena.submissions.examples import known_name
+from arena.submissions.field import Field
+from arena.submissions.roster import read_roster
 from arena.text import shorten
-
-_GAUNTLET = "gauntlet:"
-_GAMES_A_PAIRING = 10
-_MOST_GAMES_TO_DECIDE = 100_000
 
 
 @click.command("tournament")
@@ -32,7 +38,7 @@ _MOST_GAMES_TO_DECIDE = 100_000
     "--games",
     type=options.whole_number(1),
     metavar="N",
-    help=f"Games for each pairing, rounded up to even (default {_GAMES_A_PAIRING}).",
+    help=f"Games for each pairing, rounded up to even (default {GAMES_A_PAIRING}).",
 )
 @click.option(
     "--deals",
@@ -59,7 +65,8 @@ _MOST_GAMES_TO_DECIDE = 100_000
     type=options.whole_number(2),
     metavar="N",
     help="Games in all; a single deal played twice is two. Default: for the adaptive schedule, as many as a "
-    f"round robin; for --decide, {_MOST_GAMES_TO_DECIDE:,}.",
+    f"round robin; for --decide, {MOST_GAMES_TO_DECIDE:,}. With --watch, the games that one version "
+    f"may be given (default {MOST_GAMES_A_VERSION:,}, or ten times as many single deals).",
 )
 @click.option(
     "--partners",
@@ -73,92 +80,101 @@ _MOST_GAMES_TO_DECIDE = 100_000
     default="paired",
     help="Whether both games of a pair have the same cards (default), or no deck is dealt twice.",
 )
+@roster_option
+@click.option(
+    "--watch", is_flag=True, help="Keep going as a ladder: bots join, change and leave with their files."
+)
+@click.option(
+    "--report",
+    type=click.Path(path_type=Path),
+    metavar="PAGE",
+    help="Keep this page up to date, as `arena report --public` writes it.",
+)
 @options.by_option
 @options.anchor_option
 @options.crosstable_option
 @run_options
 def command(
-    paths: tuple[str, ...], partners: str, cards: str, anchor: str | None, crosstable: bool, **rest: Any
+    paths: tuple[str, ...],
+    partners: str,
+    cards: str,
+    anchor: str | None,
+    crosstable: bool,
+    roster: Path | None,
+    report: Path | None,
+    **rest: Any,
 ) -> None:
     """Play full games between bots, and print the leaderboard.
 
     Each PATH is a folder of bots, one bot, or builtin:NAME for an example bot. A lone PATH is a folder, or
     a zip, of bots. `arena list` shows how they are read.
     """
-    format = "deal" if rest["deals"] else "game"
-    plan = _plan(
-        **{key: rest.pop(key) for key in ("games", "deals", "schedule", "decide", "margin", "budget", "by")}
-    )
+    format, watch = "deal" if rest["deals"] else "game", rest["watch"]
+    if watch and rest["cluster"]:
+        raise ArenaError("--watch plays on this machine only: leave --cluster out")
+    if watch and (rest["games"] or (rest["deals"] or 0) > 1):
+        warn("warning: a ladder decides how often a pairing meets; --budget N limits a bot's games")
+    planning = ("games", "deals", "schedule", "decide", "margin", "budget", "by", "watch")
+    plan = plan_from(**{key: rest.pop(key) for key in planning})
     flags = RunFlags(**rest)
-    announce(field := find_bots(paths, results=flags.out))
-    names = [hand_in.name for hand_in in field.hand_ins]
-    if len(names) < 2:
-        raise too_few_bots(names, [Excluded(one.name, one.problem) for one in field.refused])
-    anchor = anchor and known_name(anchor, names)
+    people = read_roster(roster) if roster else []
+    found = find_bots(paths, results=flags.out, forgiving=watch)
+    arguments = {"command": "tournament", **vars(plan), "watch": watch}
     with flags.open_writer(format, partners=partners, cards=cards) as writer:
-
-        def make_schedule(ids: Mapping[str, int]) -> Tournament:
-            if anchor is not None and anchor not in ids:
-                raise ArenaError(
-                    f"--anchor {anchor!r} does not play; choose from {shorten(', '.join(ids), 300)}"
+        announce(field := recognised(found, writer, people))
+        anchor = anchor and known_name(anchor, [hand_in.name for hand_in in field.hand_ins])
+        with closing(Rewriter(writer, report, warn, by=plan.by, anchor=anchor, current=watch)) as page:
+            if watch:
+                _check_anchor(anchor, [hand_in.name for hand_in in field.hand_ins])
+                folders = watched(paths, field, flags, writer.path, roster)
+                climb(writer, folders, flags, plan, arguments, page.see)
+                schedule, interrupted = None, True
+            else:
+                schedule, interrupted = _play(writer, paths, field, flags, plan, anchor, arguments, page.see)
+        if schedule or (watch and any(bot.active for bot in writer.bots().values())):
+            if anchor and not writer.can_anchor(anchor):
+                warn(
+                    f"warning: the anchor {anchor} was benched or removed, so the mean rating is 1500 instead"
                 )
-            return Tournament(writer, ids, plan)
-
-        def describe(now: Tournament) -> Progress:
-            total, unit = None if plan.decide else now.total, "games" if format == "game" else "single deals"
-            return Progress(
-                now.played, total, unit, standings=lambda: live_table(read_standings(writer, by=plan.by))
-            )
-
-        # Folders of bots also hold the submissions that were excluded.
-        folders = [Path(path).absolute() for path in paths if os.path.exists(path)]
-        arguments = {"command": "tournament", **vars(plan)}
-        run = flags.play(writer, field, arguments, make_schedule, describe, also_hide=folders)
-        if any(bot.label == anchor and bot.benched_at for bot in writer.bots().values()):
-            warn(f"warning: the anchor {anchor} was benched, so the mean rating is 1500 instead")
-            anchor = None
-        if run.schedule:
-            standings = read_standings(writer, by=plan.by, anchor=anchor)
-            render_leaderboard(
-                standings, flags.style, crosstable, run.schedule.decision(standings.table)
-            ).print()
-    if run.interrupted:
+                anchor = None
+            standings = read_standings(writer, by=plan.by, anchor=anchor, current=watch)
+            decision = schedule.decision(standings.table) if schedule else None
+            render_leaderboard(standings, flags.style, crosstable, decision).print()
+            page.finish()
+    if interrupted:
         flags.exit_interrupted(writer.path)
 
 
-def _plan(
-    games: int | None,
-    deals: int | None,
-    schedule: str | None,
-    decide: int | None,
-    margin: float | None,
-    budget: int | None,
-    by: str | None,
-) -> Plan:
-    if games and deals:
-        raise ArenaError("--games plays whole games and --deals single ones: give only one")
-    for flag, asked in (("--games", games), ("--deals", deals and 2 * deals), ("--budget", budget)):
-        if asked and asked > MOST_GAMES:
-            raise ArenaError(
-                f"{flag} asks for {asked - MOST_GAMES:,} more games than the {MOST_GAMES:,} "
-                "that a run may have"
-            )
-    if margin is not None and not decide:
-        raise ArenaError("--margin is for --decide K: give that too")
-    meetings = deals or ((games or _GAMES_A_PAIRING) + 1) // 2
-    if decide:
-        if schedule not in (None, "adaptive"):
-            raise ArenaError("--decide chooses its own pairings: leave --schedule out")
-        pairs, within = (budget or _MOST_GAMES_TO_DECIDE) // 2, DEFAULT_MARGIN if margin is None else margin
-        return Plan(meetings, adaptive=True, budget=pairs, by=by, decide=decide, margin=within)
-    if schedule == "adaptive":
-        return Plan(meetings, adaptive=True, budget=budget and budget // 2, by=by)
-    if budget is not None:
-        raise ArenaError(
-            "--budget is for --schedule adaptive and --decide; other schedules take --games for each pairing"
+def _play(
+    writer: Writer,
+    paths: Sequence[str],
+    field: Field,
+    flags: RunFlags,
+    plan: Plan,
+    anchor: str | None,
+    arguments: Mapping[str, object],
+    on_state: Callable[[object], None],
+) -> Outcome[Tournament]:
+    if len(names := [hand_in.name for hand_in in field.hand_ins]) < 2:
+        raise too_few_bots(names, [Excluded(one.name, one.problem) for one in field.refused])
+
+    def make_schedule(ids: Mapping[str, int]) -> Tournament:
+        _check_anchor(anchor, list(ids))
+        return Tournament(writer, ids, plan)
+
+    def describe(now: Tournament) -> Progress:
+        on_state(now.played)
+        total = None if plan.decide else now.total
+        unit = "games" if writer.settings.whole_games else "single deals"
+        return Progress(
+            now.played, total, unit, standings=lambda: live_table(read_standings(writer, by=plan.by))
         )
-    if schedule and schedule.startswith(_GAUNTLET):
-        return Plan(meetings, gauntlet=schedule.removeprefix(_GAUNTLET), by=by)
-    if schedule not in (None, "round-robin"):
-        raise ArenaError(f"no schedule {schedule!r}: choose round-robin, gauntlet:NAME or adaptive")
-    return Plan(meetings, by=by)
+
+    # Folders of bots also hold the submissions that were excluded.
+    folders = [Path(path).absolute() for path in paths if os.path.exists(path)]
+    return flags.play(writer, field, arguments, make_schedule, describe, also_hide=folders)
+
+
+def _check_anchor(anchor: str | None, names: Sequence[str]) -> None:
+    if anchor is not None and anchor not in names:
+        raise ArenaError(f"--anchor {anchor!r} does not play; choose from {shorten(', '.join(names), 300)}")

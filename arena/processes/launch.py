@@ -13,12 +13,14 @@ class Confinement:
 
     `hidden` lists the results file and the hand_ins' paths. The sandbox shows none of them but the bot's own,
     even where they lie inside a folder that it does show. They need not exist yet.
+    `wheels` is a folder from which every `requirements.txt` is installed.
     """
 
     sandbox: bool = False
     memory: int | None = None
     threads: int = 1
     hidden: tuple[Path, ...] = ()
+    wheels: Path | None = None
 
 
 @dataclass(frozen=True)

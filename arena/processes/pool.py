@@ -75,6 +75,11 @@ class Pool:
         del self._members[connection]
         connection.process.kill()
 
+    def dismiss_idle(self, launch: Launch) -> None:
+        for connection in [idle for idle in self._idle if self._members[idle].launch == launch]:
+            self._idle.remove(connection)
+            self.dismiss(connection)
+
     def dismiss_all(self) -> None:
         self._idle.clear()
         for connection in list(self._members):

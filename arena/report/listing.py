@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from arena.report.faults import as_typed
 from arena.report.tables import Note, Output, text_table, with_notes
-from arena.submissions.discovery import Field
+from arena.submissions.field import Field
 from arena.submissions.hand_in import HandIn, Refused
 from arena.text import shorten
 
@@ -17,9 +17,19 @@ def render_listing(field: Field, style: str) -> Output:
     remarks = [Note(f"Note: {remark}") for remark in field.remarks]
     if style == "json":
         passed_over = [{"path": as_typed(one.path), "reason": one.reason} for one in field.passed_over]
-        document = {"hand_ins": list(map(_fields, hand_ins)), "passed_over": passed_over}
+        document = {
+            "hand_ins": [_fields(one) | {"person": one.person} for one in hand_ins],
+            "passed_over": passed_over,
+            "identical": field.identical(),
+            "absent": [{"id": one.id, "name": one.name, "alias": one.alias} for one in field.absent()],
+            "unmatched": list(field.strays),
+        }
         return with_notes(json.dumps(document, indent=2), remarks, style)
-    table = text_table(["bot", "path", "plays", "language"], map(_cells, hand_ins), style, left=range(4))
+    headers, rows = ["bot", "path", "plays", "language"], list(map(_cells, hand_ins))
+    if field.owners:
+        headers.insert(1, "id")
+        rows = [[name, one.person or "", *rest] for one, (name, *rest) in zip(hand_ins, rows, strict=True)]
+    table = text_table(headers, rows, style, left=range(len(headers)))
     return with_notes(table, [*remarks, *_notes(field)], style)
 
 
@@ -70,6 +80,12 @@ def _notes(field: Field) -> Iterator[Note]:
             yield Note(f"Gathered: {one.name} also has {', '.join(path.name for path in one.siblings)}")
     yield from (Note(f"Note: {one.name}: {note}") for one in field.hand_ins for note in one.notes)
     yield from (Note(f"Excluded: {one.name}: {one.problem}") for one in field.refused)
+    yield from (Note(f"Identical: {'; '.join(names)}") for names in field.identical())
+    for name, doubt in field.strays.items():
+        yield Note(f"Matches nobody on the roster: {name}{doubt and f' ({doubt})'}")
+    if absent := field.absent():
+        people = (one.name if one.id == one.name else f"{one.name} ({one.id})" for one in absent)
+        yield Note(f"Handed in nothing: {'; '.join(people)}")
     by_reason = defaultdict(list)
     for passed in field.passed_over:
         by_reason[passed.reason].append(as_typed(passed.path))

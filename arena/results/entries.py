@@ -3,7 +3,6 @@
 import json
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from pathlib import Path
 
 from arena import __version__
 from arena.results.reader import Bot
@@ -11,7 +10,7 @@ from arena.results.rows import insert, insert_one, storable, update
 from arena.results.writer import Writer
 from arena.submissions.contents import content_hash
 from arena.submissions.errors import Excluded
-from arena.submissions.hand_in import HandIn, PassedOver
+from arena.submissions.hand_in import HandIn, PassedOver, Refused
 from arena.submissions.versions import Version
 
 
@@ -58,10 +57,29 @@ class Entries:
             entry=storable(hand_in.reading.entry),
             language=hand_in.reading.language and storable(hand_in.reading.language),
             notes=json.dumps(hand_in.notes),
+            person=hand_in.person,
         )
 
-    def rename(self, bot: Bot, name: str) -> None:
-        update(self._database, "bots", bot.id, name=name, label=name + bot.label.removeprefix(bot.name))
+    def rename(self, names: Mapping[Bot, str]) -> None:
+        """Bots that come to share a name are versions of one from then on."""
+        for bot, name in names.items():
+            update(self._database, "bots", bot.id, name=name, label=name + bot.label.removeprefix(bot.name))
+        query = (
+            "SELECT id, label, version FROM bots WHERE name = ? ORDER BY label != name, active DESC, id DESC"
+        )
+        for name in set(names.values()):
+            versions: set[str] = set()
+            for bot_id, label, version in self._database.execute(query, (name,)).fetchall():
+                version = (
+                    content_hash({}, version, bot_id)[: len(version)] if version in versions else version
+                )
+                label = name if label == name and not versions else f"{name}@{version}"
+                versions.add(version)
+                update(self._database, "bots", bot_id, label=label, version=version)
+
+    def note_owners(self, owners: Mapping[int, str | None]) -> None:
+        rows = [(owner, bot, owner) for bot, owner in owners.items()]
+        self._database.executemany("UPDATE bots SET person = ? WHERE id = ? AND person IS NOT ?", rows)
 
     def note_files(self, bot: int, version: Version, changed: Collection[str]) -> None:
         """Store what it has made, and add to the files that changed while it played."""
@@ -73,18 +91,19 @@ class Entries:
     def admit(
         self,
         bots: Iterable[int],
-        excluded: Sequence[tuple[Excluded, Path]],
+        excluded: Sequence[tuple[Excluded, HandIn | Refused]],
         passed_over: Sequence[PassedOver],
     ) -> None:
         """Record who plays in this sitting, and who does not and why."""
         with self._writer.transaction() as database:
-            database.execute("UPDATE bots SET active = 0")
+            database.execute("UPDATE bots SET active = 0 WHERE active")
             database.executemany("UPDATE bots SET active = 1 WHERE id = ?", [(bot,) for bot in bots])
             database.execute("DELETE FROM excluded")
             database.execute("DELETE FROM passed_over")
             rows = [
-                {"name": bot.name, "reason": storable(bot.reason), "path": json.dumps(str(path))}
-                for bot, path in excluded
+                {"name": bot.name, "reason": storable(bot.reason)}
+                | {"path": json.dumps(str(one.path)), "person": one.person}
+                for bot, one in excluded
             ]
             insert(database, "excluded", rows)
             rows = [{"path": json.dumps(str(one.path)), "reason": one.reason} for one in passed_over]

@@ -74,10 +74,27 @@ class Writer(Results):
         with self.transaction() as database:
             update(database, "pairs", unplayed.number, **_by_seat(seats))
 
-    def pairs(self, *, first: int = 1) -> Iterator[Pair]:
-        """The schedule, read a page at a time so that no query stays open across commits."""
-        query = f"SELECT {_PAIR_COLUMNS} FROM pairs WHERE pair >= ? ORDER BY pair LIMIT {_PAGE_OF_PAIRS}"
-        while rows := self.database.execute(query, (first,)).fetchall():
+    def pairs(self, *, first: int = 1, among: Iterable[int] | None = None) -> Iterator[Pair]:
+        """The schedule, or the part of it in which these bots meet each other."""
+        ids = ", ".join(f"{bot:d}" for bot in among or ())
+        return self._pairs_where("1" if among is None else f"seat0 IN ({ids}) AND seat1 IN ({ids})", first)
+
+    def unfinished_pairs(self) -> list[Pair]:
+        """Those that the adaptive schedule chose, and that lack a game."""
+        stored = "SELECT count(*) FROM games WHERE game IN (2 * pairs.pair - 1, 2 * pairs.pair)"
+        return list(self._pairs_where(f"adaptive AND ({stored}) < 2", 1))
+
+    def count_games(self) -> int:
+        return int(self.database.execute("SELECT count(*) FROM games").fetchone()[0])
+
+    def can_anchor(self, label: str) -> bool:
+        query = "SELECT 1 FROM bots WHERE label = ? AND active AND benched_at IS NULL"
+        return self.database.execute(query, (label,)).fetchone() is not None
+
+    def _pairs_where(self, condition: str, first: int) -> Iterator[Pair]:
+        """A page at a time, so that no query stays open across commits."""
+        query = f"SELECT {_PAIR_COLUMNS} FROM pairs WHERE pair >= ? AND {condition} ORDER BY pair LIMIT ?"
+        while rows := self.database.execute(query, (first, _PAGE_OF_PAIRS)).fetchall():
             yield from (Pair(row[0], row[1:5], *row[5:]) for row in rows)
             first = rows[-1][0] + 1
 

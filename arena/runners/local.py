@@ -7,7 +7,7 @@ import trio
 
 from arena.building.cache import Cache, open_cache
 from arena.processes.launch import Confinement, Launch
-from arena.processes.pool import FEWEST_PROCESSES, MOST_PROCESSES, open_pool
+from arena.processes.pool import FEWEST_PROCESSES, MOST_PROCESSES, Pool, open_pool
 from arena.processes.system.cores import available_cores
 from arena.processes.system.sandbox import require_sandbox
 from arena.referee.conditions import Conditions
@@ -30,6 +30,8 @@ class LocalRunner:
         self._conditions = conditions
         self._confinement = confinement
         self._launches: dict[str, Launch] = {}
+        self._shares: dict[str, Cache] = {}
+        self._trials = trio.CapacityLimiter(min(2 * available_cores(), _MOST_TRIALS_AT_ONCE))
         # With more workers than cores, they share the processes that the cores' own workers would keep.
         share = MOST_PROCESSES * available_cores() // jobs
         setup = Setup(conditions, confinement.memory, max(FEWEST_PROCESSES, min(MOST_PROCESSES, share)))
@@ -41,22 +43,46 @@ class LocalRunner:
         for worker in self.workers[: available_cores()]:
             await worker.start()
         excluded: list[Excluded] = []
-        limit = trio.CapacityLimiter(min(2 * available_cores(), _MOST_TRIALS_AT_ONCE))
 
         async def prepare_one(hand_in: HandIn) -> None:
-            async with limit:
-                try:
-                    launch = await build_and_try(
-                        hand_in, self._confinement, self._cache, self._conditions, pool
-                    )
-                    self._launches[hand_in.name] = launch
-                except BotUnusable as reason:
-                    excluded.append(Excluded(hand_in.name, str(reason)))
+            try:
+                await self._try(hand_in, self._cache, pool)
+            except BotUnusable as reason:
+                excluded.append(Excluded(hand_in.name, str(reason)))
 
         async with open_pool(memory=self._confinement.memory) as pool, trio.open_nursery() as nursery:
             for hand_in in hand_ins:
                 nursery.start_soon(prepare_one, hand_in)
         return excluded
+
+    async def add(self, hand_in: HandIn) -> None:
+        """Prepare one more, at any time, or raise BotUnusable. Either way, `remove` frees what it took."""
+        cache = self._shares[hand_in.name] = self._cache.share()
+        async with open_pool(memory=self._confinement.memory) as pool:
+            try:
+                return await self._try(hand_in, cache, pool)
+            except BotUnusable as reason:
+                failure = reason
+        # Out here, where no nursery wraps it in a group.
+        raise failure
+
+    def remove(self, name: str) -> None:
+        """One that was added, and that has no job under way."""
+        self._launches.pop(name, None)
+        if cache := self._shares.pop(name, None):
+            cache.release()
+
+    async def rest(self) -> None:
+        """With no job under way, end every process. Workers start again when they are needed."""
+        with trio.CancelScope(shield=True):
+            async with trio.open_nursery() as nursery:
+                for worker in self.workers:
+                    nursery.start_soon(worker.stop)
+
+    async def _try(self, hand_in: HandIn, cache: Cache, pool: Pool) -> None:
+        async with self._trials:
+            launch = await build_and_try(hand_in, self._confinement, cache, self._conditions, pool)
+        self._launches[hand_in.name] = launch
 
     async def play(self, job: Job, on_game: OnGame) -> None:
         worker = self._idle.pop()
@@ -75,7 +101,4 @@ async def open_local(
         try:
             yield runner
         finally:
-            with trio.CancelScope(shield=True):
-                async with trio.open_nursery() as nursery:
-                    for worker in runner.workers:
-                        nursery.start_soon(worker.stop)
+            await runner.rest()

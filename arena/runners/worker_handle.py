@@ -74,6 +74,6 @@ class Worker:
         watchdog.kill_group(process.pid)
 
     async def _order(self, job: Job, launches: Mapping[str, Launch]) -> None:
-        unknown = job.names - self._told_of
-        self._told_of |= unknown
-        await self._frames.send(Order(job, {name: launches[name] for name in unknown}))
+        unknown, gone = job.names - self._told_of, self._told_of - launches.keys()
+        self._told_of = (self._told_of - gone) | unknown
+        await self._frames.send(Order(job, {name: launches[name] for name in unknown}, gone))

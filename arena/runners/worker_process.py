@@ -2,7 +2,7 @@
 
 import gc
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -31,10 +31,14 @@ class Setup:
 
 @dataclass(frozen=True)
 class Order:
-    """A job, and how to start those of its bots that this worker has not been told of."""
+    """A job, and how to start those of its bots that this worker has not been told of.
+
+    The bots that are `gone` will play no more.
+    """
 
     job: Job
     launches: Mapping[str, Launch]
+    gone: Collection[str]
 
 
 async def _serve(frames: Frames) -> None:
@@ -48,6 +52,8 @@ async def _serve(frames: Frames) -> None:
         with suppress(EOFError):
             while True:
                 order: Order = await frames.receive()
+                for name in order.gone:
+                    pool.dismiss_idle(launches.pop(name))
                 launches.update(order.launches)
                 nursery.start_soon(_play, order.job, launches, setup.conditions, pool, frames)
         nursery.cancel_scope.cancel()

@@ -8,9 +8,9 @@ from dataclasses import replace
 from arena.errors import stop_if_out_of_room
 from arena.results.entries import Entries
 from arena.results.writer import Writer
-from arena.submissions.discovery import Field
+from arena.runs.entrants import Entrants
 from arena.submissions.errors import BotUnusable, Excluded
-from arena.submissions.examples import BUILTIN_PREFIX
+from arena.submissions.field import Field
 from arena.submissions.hand_in import HandIn
 from arena.submissions.litter import ResultsFiles
 from arena.submissions.versions import Version
@@ -35,9 +35,12 @@ class Sitting:
         self._watches: dict[str, Watch] = {}
         self.excluded = [Excluded(one.name, one.problem) for one in field.refused]
         self.hand_ins = list(filter(self._can_be_hashed, field.hand_ins))
+        self.ids: dict[str, int] = {}
+        entrants = Entrants(writer, warn)
         with writer.transaction():
-            self._follow_renamings()
-            self.ids = {hand_in.name: self._enter(hand_in) for hand_in in self.hand_ins}
+            entrants.follow(field)
+            for hand_in in self.hand_ins:
+                self.ids[hand_in.name], self._versions[hand_in.name] = entrants.enter(hand_in)
             self._id = self._entries.begin_sitting(arguments)
             self.heartbeat()
 
@@ -54,8 +57,8 @@ class Sitting:
     @contextmanager
     def admitting(self, names: Sequence[str]) -> Iterator[None]:
         """Record who plays, together with what the block writes: their schedule."""
-        paths = {one.name: one.path for one in self._field.everyone}
-        excluded = [(bot, paths[bot.name]) for bot in self.excluded]
+        by_name = {one.name: one for one in self._field.everyone}
+        excluded = [(bot, by_name[bot.name]) for bot in self.excluded]
         with self._writer.transaction():
             self._entries.admit([self.ids[name] for name in names], excluded, self._field.passed_over)
             yield
@@ -100,45 +103,3 @@ class Sitting:
             self.excluded.append(Excluded(hand_in.name, reason))
             return False
         return True
-
-    def _follow_renamings(self) -> None:
-        """When a.js joins, `a` becomes `a.py`. It is the same bot, and keeps its games and its cards."""
-        bots = self._writer.bots().values()
-        entered = {(hand_in.name, hand_in.address) for hand_in in self.hand_ins}
-        for name, path in entered - {(bot.name, bot.path) for bot in bots}:
-            for bot in bots:
-                is_same = bot.path == path or bot.name == BUILTIN_PREFIX + name
-                if is_same and (bot.name, bot.path) not in entered:
-                    self._entries.rename(bot, name)
-
-    def _enter(self, hand_in: HandIn) -> int:
-        name = hand_in.name
-        earlier = self._entries.versions(name)
-        bots = self._writer.bots() if earlier else {}
-        # A version whose files changed while it played is closed, even if they have since been put back.
-        changes = {
-            bot: version.changes(hand_in, self._results)
-            or bots[bot].changed_in_play
-            or (["its parameters"] if bots[bot].params != hand_in.params else [])
-            for bot, version in earlier.items()
-        }
-        last = next((bot for bot in earlier if bots[bot].label == name), next(iter(earlier), None))
-        current = min((bot for bot in earlier if not changes[bot]), key=lambda bot: bot != last, default=None)
-        if current is None:
-            version = Version.of(hand_in, earlier[last].passed_on() if last else set())
-            current, becomes = self._entries.add(hand_in, version), "a new version"
-        else:
-            version, becomes = earlier[current], "an earlier version again"
-        if last and last != current:
-            self._warn(
-                f"{name} has changed ({listed(changes[last])}): it plays as {becomes}, "
-                f"and the last one is {name}@{bots[last].version}"
-            )
-        if current in bots and bots[current].entry is None and hand_in.notes:
-            self._warn(
-                f"warning: format 1 did not record which file of {name} played, and {hand_in.reading.entry} "
-                "does now; if its earlier games were another's, change one of its files to rate it afresh"
-            )
-        self._versions[name] = version
-        self._entries.make_current(current, hand_in)
-        return current

@@ -3,7 +3,8 @@
 from collections import Counter, OrderedDict
 from collections.abc import Iterable, Sequence
 
-from arena.results.writer import Writer
+from arena.results.packing import PackedGame
+from arena.results.writer import Pair, Writer
 
 FAILURES_TO_BENCH = 6
 
@@ -26,6 +27,13 @@ class Bench:
     def expect(self, game: int, seats: Sequence[int]) -> None:
         """Call this in order of game."""
         self._awaited[game] = seats
+
+    def store(self, pair: Pair, number: int, game: PackedGame) -> None:
+        """The game, together with any benching that it brings."""
+        forfeit = game.summary.forfeit
+        with self._writer.transaction():
+            self._writer.store(pair, number, game)
+            self.report(number, (forfeit.seat, forfeit.kind) if forfeit else (None, None))
 
     def report(self, game: int, ending: Ending) -> None:
         """`ending` is the seat that forfeited and the kind of its fault, or two Nones."""

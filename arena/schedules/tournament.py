@@ -131,10 +131,7 @@ class Tournament:
                 yield job_for(pair, missing, self._bots, self._writer.settings), partial(self._store, pair)
 
     def _store(self, pair: Pair, number: int, game: PackedGame) -> None:
-        forfeit = game.summary.forfeit
-        with self._writer.transaction():
-            self._writer.store(pair, number, game)
-            self._bench.report(number, (forfeit.seat, forfeit.kind) if forfeit else (None, None))
+        self._bench.store(pair, number, game)
         self._games_under_way -= 1
         self.played += 1
 

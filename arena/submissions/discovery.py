@@ -4,104 +4,67 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.submissions.contents import entries_of
-from arena.submissions.downloads import students_in, upload_named, upload_of
+from arena.submissions.downloads import upload_named, upload_of
 from arena.submissions.errors import BotUnusable, BrokenManifest
 from arena.submissions.examples import BUILTIN_PREFIX, builtin_bots
+from arena.submissions.field import Field as Field
 from arena.submissions.folders import Sorted, sort_out
 from arena.submissions.hand_in import HandIn, PassedOver, Refused, Variant
 from arena.submissions.items import Item, examine
 from arena.submissions.kinds import USUAL_STEMS, is_spare, stem
 from arena.submissions.litter import ResultsFiles, is_litter
-from arena.submissions.names import distinct_names, name_choices
+from arena.submissions.names import with_names
 from arena.submissions.one_or_many import Folder
 from arena.submissions.parameters import values_in_force
+from arena.submissions.resubmissions import keep_latest
 from arena.submissions.revisions import at_revision
 from arena.submissions.variants import Spelling, read_spelling
 from arena.submissions.zips import is_zip
 from arena.text import printable, shorten
 
 
-@dataclass
-class Field:
-    """All that the paths hold. `remarks` say how a path was read where it could be read otherwise."""
-
-    hand_ins: list[HandIn] = field(default_factory=list)
-    refused: list[Refused] = field(default_factory=list)
-    passed_over: list[PassedOver] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
-
-    @property
-    def everyone(self) -> list[HandIn | Refused]:
-        everyone: list[HandIn | Refused] = [*self.hand_ins, *self.refused]
-        return sorted(everyone, key=lambda one: one.name)
-
-
-def find_bots(paths: Sequence[str], *, results: Path | None = None, may_be_one: bool = False) -> Field:
+def find_bots(
+    paths: Sequence[str], *, results: Path | None = None, may_be_one: bool = False, forgiving: bool = False
+) -> Field:
     """Each path is a bot or a folder of bots. A lone one is the latter, unless it `may_be_one` and is.
 
-    `results` is the file of the run, which is no part of any bot.
+    `results` is the file of the run, which is no part of any bot. If `forgiving`, a folder may be
+    empty, and a broken manifest excludes only its bot.
     """
-    finder = _Finder(ResultsFiles(results))
+    finder = _Finder(ResultsFiles(results), forgiving)
     with_suffix = [text for text in dict.fromkeys(paths) if finder.spelling(text).suffix]
     if len(paths) == 1 and not with_suffix:
         finder.take_alone(paths[0], may_be_one)
     else:
         finder.take_several([text for text in paths if text not in with_suffix])
-    found = sorted([*finder.found.values(), *map(finder.one_bot, with_suffix)], key=lambda one: one.path)
-    named = sorted(_named(found, finder.builtins), key=lambda one: one.name)
-    return Field(
-        [one for one in named if isinstance(one, HandIn)],
-        [one for one in named if isinstance(one, Refused)],
-        list(dict.fromkeys(one for one in finder.passed_over if one.path not in finder.found)),
-        finder.remarks,
-    )
+    typed = set(map(absolute, paths))
+
+    def student_of(one: HandIn | Refused) -> tuple[str, str] | None:
+        upload = upload_named(one.path.name)
+        return upload.student if upload and typed.isdisjoint([one.path, *one.siblings]) else None
+
+    latest, earlier = keep_latest(list(finder.found.values()), student_of)
+    found = sorted([*latest, *map(finder.one_bot, with_suffix)], key=lambda one: one.path)
+    passed_over = list(dict.fromkeys(one for one in finder.passed_over if one.path not in finder.found))
+    field = Field(passed_over=[*passed_over, *earlier], remarks=finder.remarks)
+    return field.holding(with_names(found, finder.builtins))
 
 
 def find_each(paths: Sequence[str], *, results: Path | None = None) -> list[HandIn]:
     """One bot for each path, in the order given, under distinct names even if a path is given twice."""
     finder = _Finder(ResultsFiles(results))
     found = [finder.one_bot(text) for text in paths]
-    return [one for one in _named(found, finder.builtins) if isinstance(one, HandIn)]
-
-
-def _named(found: Sequence[HandIn | Refused], builtins: set[Path]) -> list[HandIn | Refused]:
-    """An example bot has only its one name to choose, so it is a hand-in of that name that gives way."""
-
-    def choices(one: HandIn | Refused) -> list[str]:
-        if one.path in builtins:
-            return [one.name]
-        return name_choices(
-            one.path, one.name, one.reading.manifest.name if isinstance(one, HandIn) else None
-        )
-
-    plain = {at: one for at, one in enumerate(found) if not _variant_of(one)}
-    for at, one in enumerate(found):
-        if at not in plain and all(other.path != one.path for other in plain.values()):
-            plain[at] = one
-    plain_names = dict(zip(plain, distinct_names(list(map(choices, plain.values()))), strict=True))
-    by_path = {one.path: plain_names[at] for at, one in reversed(plain.items())}
-    renamed: list[HandIn | Refused] = []
-    for at, one in enumerate(found):
-        if isinstance(one, HandIn) and one.variant:
-            variant = replace(one.variant, plain_name=by_path[one.path])
-            renamed.append(replace(one, name=variant.plain_name + variant.suffix, variant=variant))
-        else:
-            renamed.append(replace(one, name=plain_names[at]))
-    names = distinct_names([[one.name] for one in renamed])
-    return [replace(one, name=name) for one, name in zip(renamed, names, strict=True)]
-
-
-def _variant_of(one: HandIn | Refused) -> Variant | None:
-    return one.variant if isinstance(one, HandIn) else None
+    return [one for one in with_names(found, finder.builtins) if isinstance(one, HandIn)]
 
 
 class _Finder:
-    def __init__(self, results: ResultsFiles) -> None:
+    def __init__(self, results: ResultsFiles, forgiving: bool = False) -> None:
+        self._forgiving = forgiving
         self._results = results
         self.found: dict[Path, HandIn | Refused] = {}
         self.builtins: set[Path] = set()
@@ -119,7 +82,7 @@ class _Finder:
         elif text.startswith(BUILTIN_PREFIX):
             raise ArenaError(f"{printable(text)}: an example bot has no revisions; leave the @ part out")
         else:
-            item, commit = at_revision(_absolute(spelling.path), spelling.revision, text)
+            item, commit = at_revision(absolute(spelling.path), spelling.revision, text)
             exact_suffix = f"@{commit}{spelling.settings}"
         hand_in = self._read_one(spelling.path, item)
         if not spelling.suffix:
@@ -198,7 +161,7 @@ class _Finder:
         return is_a_class and not (read and stem(read.reading.entry).lower() in USUAL_STEMS)
 
     def _take_named(self, named: Sequence[tuple[str, Item]]) -> None:
-        downloads = [(text, item) for text, item in named if self._is_a_download(item)]
+        downloads = [(text, item) for text, item in named if item.is_a_download(self._results)]
         for text, item in downloads:
             self._add_folder(text, self._open(text, item))
         named = [one for one in named if one not in downloads]
@@ -219,16 +182,9 @@ class _Finder:
             return is_zip(item.name) and len(Folder(item, self._results).players()) > 1
         return False
 
-    def _is_a_download(self, item: Item) -> bool:
-        """Whether it is a zip of a course site's hand-ins."""
-        with suppress(BotUnusable, OSError):
-            if not item.is_folder and is_zip(item.name):
-                return students_in(child.name for child in item.children(self._results)) > 1
-        return False
-
     def _take_folder(self, text: str, folder: Folder) -> None:
         if upload_named(folder.item.name) or folder.is_one_bot():
-            if isinstance(folder.as_one.error, BrokenManifest):
+            if isinstance(folder.as_one.error, BrokenManifest) and not self._forgiving:
                 raise ArenaError(f"{printable(text)}: {folder.as_one.error}")
             self._add(Sorted([folder.as_one]))
             if len(folder.players()) > 1:
@@ -252,7 +208,7 @@ class _Finder:
             raise ArenaError(f"{printable(text)}: {error}") from None
 
     def _add_folder(self, text: str, folder: Folder) -> None:
-        if not folder.as_many.examined:
+        if not folder.as_many.examined and not self._forgiving:
             raise ArenaError(f"{printable(text)} holds no bots; add some, or the examples with `arena init`")
         self._add(folder.as_many)
 
@@ -279,7 +235,7 @@ class _Finder:
                 self.builtins.add(path)
                 return Item.at(path, self._results)
             raise ArenaError(f"there is no {printable(text)}; the example bots are {', '.join(builtins)}")
-        if item := text and self._item_at(_absolute(text)):
+        if item := text and self._item_at(absolute(text)):
             return item
         if text in builtin_bots():
             mend = f"for the example bot, write {BUILTIN_PREFIX}{text}"
@@ -290,7 +246,7 @@ class _Finder:
     def _exists(self, text: str) -> bool:
         if text.startswith(BUILTIN_PREFIX):
             return text.removeprefix(BUILTIN_PREFIX) in builtin_bots()
-        return self._item_at(_absolute(text)) is not None
+        return self._item_at(absolute(text)) is not None
 
     def _item_at(self, path: Path) -> Item | None:
         """On disk, or in a zip of hand-ins."""
@@ -304,7 +260,7 @@ class _Finder:
         return Item.at(archive, self._results).member_at(path)
 
 
-def _absolute(text: str) -> Path:
+def absolute(text: str) -> Path:
     """Links are not resolved, so that a bot keeps the name under which it was entered."""
     return Path(os.path.realpath(text)) if ".." in Path(text).parts else Path(text).absolute()
 

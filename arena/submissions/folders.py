@@ -30,6 +30,7 @@ def sort_out(items: Sequence[Item], results: ResultsFiles) -> Sorted:
     """The items are those of one folder."""
     found = Sorted()
     names = {item.name for item in items}
+    downloads = []
     groups: dict[object, list[Item]] = defaultdict(list)
     for item in items:
         upload = upload_named(item.name)
@@ -37,6 +38,8 @@ def sort_out(items: Sequence[Item], results: ResultsFiles) -> Sorted:
             not upload and _why_no_hand_in(item, names)
         ):
             found.passed_over.append(PassedOver(item.path, reason))
+        elif item.is_a_download(results):
+            downloads.append(sort_out(item.children(results), results))
         elif item.is_folder and item.name.replace("_onlinetext", "_file") in names - {item.name}:
             found.passed_over.append(PassedOver(item.path, "text that came with a hand-in"))
         else:
@@ -44,6 +47,9 @@ def sort_out(items: Sequence[Item], results: ResultsFiles) -> Sorted:
                 item
             )
     found.examined = _with_neighbours_noted([examine(group) for group in groups.values()], items)
+    for download in downloads:
+        found.examined += download.examined
+        found.passed_over += download.passed_over
     return found
 
 
@@ -75,13 +81,17 @@ def _why_no_bot_file(item: Item, beside: set[str]) -> str | None:
     file = item.contents.files[item.name]
     if is_zip(item.name):
         inside = read_zip(file).children()
-        is_unpacked = len(inside) > 1 and inside <= beside and any(map(kinds.is_source, inside))
+        is_unpacked = len(inside) > 1 and inside <= beside and any(map(_is_work, inside))
         return "a zip of what lies beside it" if is_unpacked else None
     if item.name != "__init__.py" and (Source(item.name, file).language or mend_for(item.name)):
         return None
     if kinds.is_source(item.name):
         return "of use only inside a bot's folder"
     return "a document" if kinds.is_document(item.name) else "no program"
+
+
+def _is_work(name: str) -> bool:
+    return kinds.is_source(name) or upload_named(name) is not None
 
 
 def _why_no_folder_of_work(item: Item) -> str | None:

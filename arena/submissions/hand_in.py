@@ -66,7 +66,8 @@ class HandIn:
     """`path` is what a user would type for it. `notes` say where another reading was possible.
 
     `place` is the folder on disk in which `contents` lie under their names: none, if they must be unpacked
-    or gathered first. `siblings` are the other files that a course site made of it.
+    or gathered first. `siblings` are the other files that a course site made of it. `person` is its
+    owner's id in a roster. One that `may_change` as it plays is always run in a copy.
     """
 
     name: str
@@ -77,6 +78,8 @@ class HandIn:
     notes: tuple[str, ...] = ()
     siblings: tuple[Path, ...] = ()
     variant: Variant | None = None
+    person: str | None = None
+    may_change: bool = False
 
     @property
     def params(self) -> Mapping[str, Value]:
@@ -108,6 +111,8 @@ class Refused:
     path: Path
     problem: str
     siblings: tuple[Path, ...] = ()
+    variant: None = None
+    person: str | None = None
 
 
 @dataclass(frozen=True)

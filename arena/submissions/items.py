@@ -10,12 +10,12 @@ from pathlib import Path
 from arena.errors import ArenaError, stop_if_out_of_room
 from arena.submissions import kinds
 from arena.submissions.contents import Contents, File, entries_of, read_path
-from arena.submissions.downloads import restore_names, students_in, upload_of
+from arena.submissions.downloads import restore_names, students_in, upload_named, upload_of
 from arena.submissions.errors import BotUnusable
 from arena.submissions.hand_in import HandIn, Refused
 from arena.submissions.litter import ResultsFiles
 from arena.submissions.reading import Read, read_contents
-from arena.submissions.unzipping import holds_a_bot
+from arena.submissions.unzipping import holds_a_bot, with_data_unpacked
 from arena.submissions.zips import is_zip, read_zip
 from arena.text import listed, printable, shorten
 
@@ -52,7 +52,15 @@ class Item:
             return [Item.at(self.path / name, results) for name in sorted(entries_of(self.path))]
         inside = self._inside()
         items = [self._member(name, inside) for name in sorted(inside.children() - inside.links.keys())]
-        return items[0].children(results) if len(items) == 1 and items[0].is_folder else items
+        is_wrapped = len(items) == 1 and items[0].is_folder and not upload_named(items[0].name)
+        return items[0].children(results) if is_wrapped else items
+
+    def is_a_download(self, results: ResultsFiles) -> bool:
+        """Whether it is a course site's zip of hand-ins, or what that was unpacked to."""
+        with suppress(BotUnusable, OSError):
+            if (self.is_folder or is_zip(self.name)) and not upload_named(self.name):
+                return students_in(child.name for child in self.children(results)) > 1
+        return False
 
     def member_at(self, path: Path) -> "Item | None":
         """For a path that runs through this zip."""
@@ -110,9 +118,10 @@ def _examine(items: Sequence[Item]) -> Examined:
     if len(items) > 1:
         return _gathered({item.name: item for item in items})
     (item,) = items
-    read = _read(item.contents, item.stem)
+    contents = with_data_unpacked(item.contents) if upload_named(item.name) else item.contents
+    read = _read(contents, item.stem)
     place = None
-    if item.on_disk and not read.unpacked:
+    if item.on_disk and not read.unpacked and contents is item.contents:
         place = item.path.resolve() if item.is_folder else item.path.parent.resolve()
     return Examined(HandIn(item.stem, item.path, read.contents, read.reading, place, tuple(read.notes)), read)
 
@@ -127,7 +136,7 @@ def _gathered(items: dict[str, Item]) -> Examined:
     first = next(iter(items))
     manifest = f"add {first.removesuffix(upload_of(first).file)}bot.toml"
     try:
-        read = _read(Contents(files), "")
+        read = _read(with_data_unpacked(Contents(files)), "")
     except BotUnusable as error:
         raise BotUnusable(str(error).replace("add a bot.toml", manifest)) from None
     chief = items[restored.get((read.unpacked or [read.reading.entry])[0]) or next(iter(restored.values()))]

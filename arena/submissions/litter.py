@@ -4,6 +4,7 @@ import fnmatch
 import os
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
 from arena.submissions.kinds import suffix
@@ -14,11 +15,14 @@ SIDE_FILES = ("-wal", "-shm", "-journal", ".lock")
 _PATTERNS = (
     *(".git", ".hg", ".svn", ".idea", ".vscode", ".vs", ".ipynb_checkpoints", "*~", ".*.sw?", "#*#", ".#*"),
     *("__macosx", ".ds_store", "._*", "thumbs.db", "desktop.ini", "~$*", "*:zone.identifier"),
-    *("__pycache__", "*.pyc", ".venv", ".cache", ".*_cache", ".hypothesis", "cmakefiles", "arena-results"),
+    *("__pycache__", "*.pyc", ".venv", ".cache", ".*_cache", ".hypothesis", "cmakefiles"),
+    *("arena-results", ".arena-*"),
 )
 _LITTER = re.compile("|".join(map(fnmatch.translate, _PATTERNS)), re.IGNORECASE)
 _GENERATED_MARKS = frozenset({"pyvenv.cfg", "CACHEDIR.TAG", "CMakeCache.txt"})
 _MARK_OFFSET = 68  # Of the application id, in the header of an SQLite file.
+_PAGE_MARKS = (b'<meta name="generator" content="Tractor Arena">', b"<title>Tractor Arena</title>")
+_PAGE_HEAD = 2048
 
 
 def is_litter(name: str) -> bool:
@@ -36,7 +40,7 @@ def is_generated(folder: str, inside: Collection[str], beside: Collection[str]) 
 
 
 class ResultsFiles:
-    """Tells results files, and the files beside them, from a bot's own.
+    """Tells results files, the files beside them and the pages made of them from a bot's own.
 
     The run's own file is told by its path alone: closing any descriptor of it would drop SQLite's locks.
     """
@@ -51,6 +55,8 @@ class ResultsFiles:
         database = next((path.removesuffix(side) for side in SIDE_FILES if path.endswith(side)), path)
         if self._is_own(path) or (database != path and self._is_own(database)):
             return True
+        if suffix(path) in (".html", ".htm"):
+            return _is_a_page(path)
         return suffix(database) in (".sqlite", ".sqlite3", ".db") and self._is_another(database)
 
     def _is_own(self, path: str) -> bool:
@@ -66,3 +72,12 @@ class ResultsFiles:
                 return file.read(_MARK_OFFSET + len(RESULTS_MARK))[_MARK_OFFSET:] == RESULTS_MARK
         except OSError:
             return False
+
+
+def _is_a_page(path: str) -> bool:
+    with suppress(OSError):
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                head = file.read(_PAGE_HEAD)
+            return any(mark in head for mark in _PAGE_MARKS)
+    return False

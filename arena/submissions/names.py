@@ -3,12 +3,41 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from arena.submissions.examples import BUILTIN_PREFIX
+from arena.submissions.hand_in import HandIn, Refused
 from arena.text import printable, shorten
 
 MAX_NAME_LENGTH = 60
+
+
+def with_names(found: Sequence[HandIn | Refused], builtins: set[Path]) -> list[HandIn | Refused]:
+    """An example bot has only its one name to choose, so it is a hand-in of that name that gives way."""
+
+    def choices(one: HandIn | Refused) -> list[str]:
+        if one.path in builtins:
+            return [one.name]
+        return name_choices(
+            one.path, one.name, one.reading.manifest.name if isinstance(one, HandIn) else None
+        )
+
+    plain = {at: one for at, one in enumerate(found) if not one.variant}
+    for at, one in enumerate(found):
+        if at not in plain and all(other.path != one.path for other in plain.values()):
+            plain[at] = one
+    plain_names = dict(zip(plain, distinct_names(list(map(choices, plain.values()))), strict=True))
+    by_path = {one.path: plain_names[at] for at, one in reversed(plain.items())}
+    renamed: list[HandIn | Refused] = []
+    for at, one in enumerate(found):
+        if isinstance(one, HandIn) and one.variant:
+            variant = replace(one.variant, plain_name=by_path[one.path])
+            renamed.append(replace(one, name=variant.plain_name + variant.suffix, variant=variant))
+        else:
+            renamed.append(replace(one, name=plain_names[at]))
+    names = distinct_names([[one.name] for one in renamed])
+    return [replace(one, name=name) for one, name in zip(renamed, names, strict=True)]
 
 
 def name_choices(path: Path, stem: str, given: str | None) -> list[str]:

@@ -134,12 +134,24 @@ class _Reader:
         except ArenaError as error:
             raise BrokenManifest(str(error)) from None
         if manifest.run is None:
-            return self.read(home, manifest)
+            return self._beside_a_manifest(home, manifest)
         entry = next(self._programs_named(manifest, home), name)
         source = programs[entry]
         if source.is_compiled and not manifest.build and posixpath.normpath(home + manifest.run[0]) == entry:
             return Reading(entry, source.language, home, manifest, compilation_of(entry, programs))
         return Reading(entry, source.language, home, manifest)
+
+    def _beside_a_manifest(self, home: str, manifest: Manifest) -> Reading:
+        def reworded(advice: str) -> str:
+            return advice.replace("add a bot.toml with", "begin its bot.toml with")
+
+        try:
+            reading = self.read(home, manifest)
+        except BotUnusable as error:
+            error.args = (reworded(str(error)),)
+            raise
+        self.notes = list(map(reworded, self.notes))
+        return reading
 
     def _programs_named(self, manifest: Manifest, home: str) -> Iterator[str]:
         """What `run` starts, or else what `build` makes that from."""

@@ -37,8 +37,10 @@ _HEADINGS = {
 }
 # Canvas's own rows, and a spreadsheet's last.
 _NOBODY = re.compile(r"pointspossible|studenttest|teststudent|(total|合计|总计)\d*人?")
-_SHORTENED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+")
-_EXCEL_DRESS = re.compile(r"""="(.*)"|'(\d+)|(\d+)[.,]0""")
+# What a spreadsheet makes of an id.
+_WITH_THOUSANDS = re.compile(r"\d{1,3}([ ,.']\d{3})+")
+_WITH_AN_EXPONENT = re.compile(r"(\d)[.,](\d+)E\+(\d\d?)")
+_AS_TEXT = re.compile(r"""="(.*)"|'(\d+)|(\d+)[.,]0""")
 
 
 class Person(NamedTuple):
@@ -76,8 +78,9 @@ def parse_roster(data: bytes) -> list[Person]:
     rows = [row for row in _rows(data) if _is_somebody(row)]
     if not rows:
         raise ValueError("has headings, but nobody under them: add a row for each person")
-    columns = range(len(rows[0].cells["id"]))
-    chief = max(columns, key=lambda at: len({row.cells["id"][at] for row in rows} - {""}), default=0)
+    columns = [set(ids) - {""} for ids in zip(*(row.cells["id"] for row in rows), strict=True)]
+    merits = [(len(ids), not any("@" in one for one in ids)) for ids in columns]
+    chief = merits.index(max(merits)) if merits else 0
     people: dict[str, tuple[int, Person]] = {}
     for row in rows:
         person = _person(row, chief)
@@ -169,7 +172,11 @@ def _cells(
 
 def _undressed(cell: str) -> str:
     text = " ".join(cell.replace("\u200b", "").replace("\ufeff", "").split())
-    dressed = _EXCEL_DRESS.fullmatch(text)
+    if _WITH_THOUSANDS.fullmatch(text):
+        return re.sub(r"\D", "", text)
+    if (number := _WITH_AN_EXPONENT.fullmatch(text)) and len(number[2]) == int(number[3]):
+        return number[1] + number[2]
+    dressed = _AS_TEXT.fullmatch(text)
     return "".join(dressed.groups("")) if dressed else text
 
 
@@ -189,10 +196,10 @@ def _is_somebody(row: _Row) -> bool:
 
 
 def _person(row: _Row, chief: int) -> Person:
-    """`chief` is the column of ids that tells most people apart."""
+    """`chief` is the column of ids that tells most people apart; of equals, the first that is no address."""
     cells = row.cells
     ids = [one for one in (*cells["id"][chief : chief + 1], *cells["id"]) if words_of(one)]
-    if ids and _SHORTENED_NUMBER.fullmatch(ids[0]):
+    if ids and _WITH_AN_EXPONENT.fullmatch(ids[0]):
         raise ValueError(
             f"has the id {ids[0]} in line {row.line}, which a spreadsheet has cut short: "
             "export it again, or format that column as text"
@@ -200,6 +207,8 @@ def _person(row: _Row, chief: int) -> Person:
     alias = next(filter(None, cells["alias"]), None)
     name = _name_in(row) or alias or ids[0]
     own_id = ids[0] if ids else name
-    others = [one for one in dict.fromkeys([*ids, *cells["name"]]) if one not in ("", own_id, name)]
+    others = [one for one in dict.fromkeys(ids) if one != own_id] + [
+        one for one in cells["name"] if one not in name
+    ]
     teams = [team.strip() for cell in cells["team"] for team in cell.split(",") if team.strip()]
     return Person(own_id, name, alias, tuple(others), tuple(teams))

@@ -7,7 +7,7 @@ from arena.submissions.contents import Contents, File
 from arena.submissions.entry_points import candidates_in, could_play, is_plausible
 from arena.submissions.errors import BotUnusable
 from arena.submissions.imports import Programs
-from arena.submissions.kinds import MANIFESTS, base
+from arena.submissions.kinds import MANIFESTS, base, parent, stem
 from arena.submissions.zips import is_zip, read_zip
 from arena.text import listed
 
@@ -37,6 +37,42 @@ def open_zips(contents: Contents) -> tuple[Contents, Programs, list[str]]:
             return contents, programs, unpacked
         unpacked += with_code
         contents = contents.with_unpacked(unpacked[-1], read_zip(contents.files[unpacked[-1]]))
+
+
+def with_data_unpacked(contents: Contents) -> Contents:
+    """A course site takes no folders, so students zip what a bot needs. The zip stays: it may read that."""
+    archives = [name for name in contents.files if is_zip(name) and not parent(name)][:_MOST_ZIPS_OPENED]
+    programs = Programs(contents.files)
+    if not archives or not any(could_play(name, programs) for name in candidates_in(programs)):
+        return contents
+    strings = [
+        text for source in programs.sources.values() if source.language for text in source.code.strings
+    ]
+    first_steps = {text.removeprefix("./").partition("/")[0] for text in strings}
+    for archive in archives:
+        with suppress(BotUnusable):
+            inside, name = read_zip(contents.files[archive]), stem(archive)
+            if not holds_a_bot(contents.files[archive]):
+                # Windows unpacks data.zip to data/, and the code may expect that.
+                is_foldered = name in first_steps and name not in inside.children()
+                contents = _with_more(contents, inside, f"{name}/" if is_foldered else "")
+    return contents
+
+
+def _with_more(contents: Contents, more: Contents, folder: str) -> Contents:
+    """What lies there already stays."""
+    taken = contents.children()
+
+    def is_free(name: str) -> bool:
+        return name.partition("/")[0] not in taken
+
+    files = {folder + name: file for name, file in more.files.items() if is_free(folder + name)}
+    folders = filter(None, [folder[:-1], *(folder + name for name in more.folders)])
+    return Contents(
+        dict(sorted((contents.files | files).items())),
+        contents.folders.union(filter(is_free, folders)),
+        contents.links,
+    )
 
 
 def zips_in(programs: Programs) -> list[str]:

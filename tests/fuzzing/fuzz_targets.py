@@ -18,6 +18,8 @@ from arena.protocol.faults import Fault
 from arena.protocol.replies import ReplyReader
 from arena.submissions.discovery import find_bots
 from arena.submissions.errors import BotUnusable
+from arena.submissions.owners import Owners
+from arena.submissions.roster import read_roster
 from arena.tractor import CLASSIC, MODERN, Game
 
 BOT = b"import sys, json\nfor line in sys.stdin: print(json.loads(line))\n"
@@ -79,6 +81,24 @@ def rule_files(data):
             )
 
 
+def rosters(data):
+    """Whoever is read can be stored, named and looked for."""
+    with tempfile.NamedTemporaryFile(suffix=".csv") as file:
+        Path(file.name).write_bytes(data)
+        try:
+            people = read_roster(Path(file.name))
+        except ArenaError as error:
+            assert "\n" not in str(error) and str(error).encode()
+            assert "the roster" in str(error) and ":" in str(error) and "codec" not in str(error)
+            return
+    owners = Owners(people)
+    assert len({person.id for person in people}) == len(people) <= len(set(owners.names.values()))
+    for person in people:
+        assert person.id and person.name and json.dumps(person, ensure_ascii=False).encode()
+        assert owners.of(f"{person.name[:200]}_12_345_bot.py").owner in (None, *owners.names)
+        assert owners.same_as(person) in (None, *owners.names)
+
+
 def replies(data):
     reader = ReplyReader(lambda stray: None)
     for request_id, chunk in enumerate((data[: len(data) // 2], data[len(data) // 2 :]), 1):
@@ -124,6 +144,11 @@ def seeds():
             b'run = "./run.sh && true"\nprotocol = "botzone"\npython = "~/bin/python"',
         ],
         rule_files: [b'base = "modern"\nname = "x"\nmust_defend = [5, "K"]\nfollow_tractor = false'],
+        rosters: [
+            b'Student,ID,SIS Login ID\n    Points Possible,,\n"Example, Ann",12,ann@example.edu\n',
+            b"List\r\nFirst name;Surname;ID number;Groups;Alias\r\nAnn;Example;2,5E+01;A, B;Ace\r\n",
+            *("学号\t姓名\n'007\t张三\n".encode(encoding) for encoding in ("gbk", "utf-16")),
+        ],
         replies: [
             b'{"id": 1, "cards": ["TH"], "note": "\\ud83d"}\n{"id": 2, "cards": []}\n{"response": [1]}\n'
         ],

@@ -404,5 +404,4 @@ REFUSED = {
     "two versions": ({"v1/main.py": py(), "v2/main.py": py()}, "among v1/main.py, v2/main.py"),
     "two zips": ({"a.zip": zipped({"a.py": py()}), "b.zip": zipped({"b.py": py()})}, "a.zip, b.zip"),
     "a library crate": ({"Cargo.toml": CARGO, "src/lib.rs": ""}, "Cargo.toml names no program"),
-    "the whole download": ({"al_1_2_main.py": py(), "bo_3_4_x.py": py()}, "hand-ins of 2 students"),
 }

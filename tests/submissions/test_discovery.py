@@ -72,7 +72,7 @@ def test_every_form_of_submission_is_found_and_litter_is_not(tmp_path):
         ({"main.py": BOT, "alice/player.py": BOT, "bob/player.py": BOT}, ["alice", "bob", "main"]),
         ({"main.py": BOT, "opponents/easy.py": BOT}, ["it"]),
         ({"player.py": BOT, "test_player.py": "import player"}, ["it"]),
-        ({"main.py": BOT, "al_1_2_bot.py": BOT}, ["al_1_2_bot", "main"]),
+        ({"main.py": BOT, "al_1_12_bot.py": BOT}, ["al_1_12_bot", "main"]),
         ({"player.py": BOT, "versus.py": "start('player.py')"}, ["it"]),
         ({"player.py": BOT, "dummy.py": "import player\n" + BOT}, ["it"]),
         ({"src/main.rs": "fn main() {}"}, ["it"]),
@@ -210,8 +210,8 @@ CLASS |= {
     "f.rar": "",
     "notes.md": "",
     "scores.csv": "",
-    "g_1_2_bot.py": BOT,
-    "g_1_3_w.txt": "",
+    "g_1_12_bot.py": BOT,
+    "g_1_13_w.txt": "",
 }
 
 
@@ -223,7 +223,7 @@ def test_under_a_star_each_folder_is_read_as_it_is_inside_the_folder(tmp_path):
     write(tmp_path / "bots", CLASS)
     swept = sorted(f"bots/{name}" for name in os.listdir("bots"))
     assert summary(find_bots(swept)) == summary(find_bots(["bots"]))
-    assert [bot.name for bot in find_bots([*swept, "builtin:jq"]).everyone] == [*"abcdef", "g_1_2_bot", "jq"]
+    assert [bot.name for bot in find_bots([*swept, "builtin:jq"]).everyone] == [*"abcdef", "g_1_12_bot", "jq"]
 
 
 @pytest.mark.parametrize("typed", ["{}", "{}/", "{here}/{}", "../{name}/{}"])
@@ -249,8 +249,8 @@ def test_a_lone_bot_is_listed_as_one_and_a_tournament_says_why_it_is_not(tmp_pat
 
 
 def test_a_course_site_s_zip_is_a_folder_of_bots_beside_other_paths_too(tmp_path):
-    write_zip(tmp_path / "all.zip", {"al_1_2_bot.py": BOT, "bo_3_4_main.py": BOT})
-    assert names("all.zip", "builtin:jq") == ["al_1_2_bot", "bo_3_4_main", "jq"]
+    write_zip(tmp_path / "all.zip", {"al_1_12_bot.py": BOT, "bo_3_14_main.py": BOT})
+    assert names("all.zip", "builtin:jq") == ["al_1_12_bot", "bo_3_14_main", "jq"]
 
 
 def test_a_lone_zip_is_a_folder_of_bots_each_of_which_can_be_named(tmp_path):
@@ -272,9 +272,9 @@ def test_nothing_in_a_folder_of_bots_vanishes(tmp_path, seed):
         "install",
         ".hidden",
         "README",
-        "x_1_2_bot",
-        "x_1_3_bot",
-        "y_LATE_4_5_w",
+        "x_1_12_bot",
+        "x_1_13_bot",
+        "y_LATE_4_15_w",
         "__init__",
     ]
     endings = [

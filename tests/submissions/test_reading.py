@@ -120,10 +120,10 @@ def test_the_mend_for_a_student_s_two_programs_works_when_it_is_followed(tmp_pat
 def test_java_classes_that_canvas_renamed_find_each_other(tmp_path):
     need("javac")
     files = {
-        "al_1_2_Bot-1.java": java("Bot", "Card.W"),
-        "al_1_3_Card.java": "public class Card { static int W = 7; }",
+        "al_1_12_Bot-1.java": java("Bot", "Card.W"),
+        "al_1_13_Card.java": "public class Card { static int W = 7; }",
     }
-    assert output_of(write(tmp_path, files) / "al_1_3_Card.java") == "7"
+    assert output_of(write(tmp_path, files) / "al_1_13_Card.java") == "7"
 
 
 def test_a_compact_java_file_is_its_own_main_class(tmp_path):

@@ -11,8 +11,10 @@ import trio
 from arena.building.cache import Cache, is_cached
 from arena.building.copies import checked_chunks
 from arena.errors import ArenaError
-from arena.submissions.contents import DiskFile, File, content_hash, digest_of
-from arena.submissions.hand_in import HandIn
+from arena.submissions.contents import Contents, DiskFile, File, content_hash, digest_of, entries_of
+from arena.submissions.errors import BotUnusable
+from arena.submissions.hand_in import HandIn, Reading
+from arena.text import printable
 
 _CHUNK_BYTES = 1 << 20
 _CACHE_KIND = "archives"
@@ -45,6 +47,15 @@ class Shelf:
 
     async def pack(self, hand_in: HandIn) -> Parcel:
         return await trio.to_thread.run_sync(self._append, hand_in, abandon_on_cancel=True)
+
+    async def pack_wheels(self, folder: Path) -> Parcel:
+        """They travel as a bot does."""
+        entries = entries_of(folder).values()
+        files: dict[str, File] = {one.name: DiskFile(one.path) for one in entries if one.is_file()}
+        try:
+            return await self.pack(HandIn("wheels", folder, Contents(files), Reading("", None)))
+        except (BotUnusable, OSError) as error:
+            raise ArenaError(f"cannot send --wheels to the cluster: {printable(str(error))}") from None
 
     def offsets(self, digest: str) -> range:
         """Where each chunk of the archive begins. Even an empty one is sent."""

@@ -165,8 +165,7 @@ class Crew:
             raise ArenaError(f"it has arena {version}; {mend}")
 
     async def _send_bots(self, worker: str) -> None:
-        digests = sorted({parcel.digest for parcel in self._charter.parcels})
-        for digest in await self._link.ask(worker, station.missing_archives, digests):
+        for digest in await self._link.ask(worker, station.missing_archives, self._charter.digests):
             for offset in self._shelf.offsets(digest):
                 async with self._chunks:
                     place = (self._charter.run, digest, offset)

@@ -83,7 +83,10 @@ class ClusterRunner:
             except OSError as error:
                 stop_if_out_of_room(error, f"pack {hand_in.name}")
                 unreadable.append(Excluded(hand_in.name, f"cannot be read: {error.strerror}"))
-        self._crew = Crew(self._link, self._shelf, replace(self._charter, parcels=parcels), self._warn)
+        folder = self._charter.confinement.wheels
+        wheels = await self._shelf.pack_wheels(folder) if folder else None
+        charter = replace(self._charter, parcels=parcels, wheels=wheels)
+        self._crew = Crew(self._link, self._shelf, charter, self._warn)
         await self._nursery.start(self._crew.call_the_roll)
         return unreadable + await self._crew.admit_bots()
 

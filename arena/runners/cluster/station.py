@@ -18,6 +18,7 @@ from distributed import Worker, get_worker
 from distributed.core import Status
 
 from arena.building.cache import Cache, open_cache
+from arena.building.copies import copy_bot
 from arena.errors import ArenaError, first_of
 from arena.processes.launch import Confinement
 from arena.processes.system.cores import available_cores
@@ -43,6 +44,11 @@ class Charter:
     conditions: Conditions
     confinement: Confinement
     parcels: Sequence[Parcel]
+    wheels: Parcel | None = None
+
+    @property
+    def digests(self) -> list[str]:
+        return sorted({parcel.digest for parcel in (*self.parcels, self.wheels) if parcel})
 
 
 @dataclass(frozen=True)
@@ -173,8 +179,12 @@ class _Station:
         threads = self._worker.state.nthreads
         with open_cache() as cache:
             hand_ins = [await self._unpack(parcel, cache) for parcel in charter.parcels]
+            confinement = charter.confinement
+            if charter.wheels:
+                confinement = replace(confinement, wheels=(folder := cache.private_folder()))
+                await copy_bot(await self._unpack(charter.wheels, cache), folder, mend=False)
             async with (
-                open_local(threads, charter.conditions, charter.confinement) as self._runner,
+                open_local(threads, charter.conditions, confinement) as self._runner,
                 trio.open_nursery() as self._tables,
             ):
                 unable = await self._runner.prepare(hand_ins)
