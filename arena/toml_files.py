@@ -49,7 +49,7 @@ def parse_model(data: bytes, model: type[Model], *, source: str, size: int = 0) 
             f"{source}: larger than {MAX_BYTES // 1024} KiB{excess}, which no file of settings is"
         )
     try:
-        return model.model_validate(_within_limits(_parse(_decode(data))))
+        return model.model_validate(_within_limits(_parse(decode(data))))
     except ValidationError as error:
         # A misspelt key also makes the right one go missing; the misspelling is the cause.
         first = min(error.errors(), key=lambda details: details["type"] != "extra_forbidden")
@@ -59,15 +59,15 @@ def parse_model(data: bytes, model: type[Model], *, source: str, size: int = 0) 
     raise ArenaError(f"{source}: {shorten(printable(problem), 300)}")
 
 
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    else:
-        encoding = "utf-8-sig"
+def encoding_of(data: bytes) -> str:
+    if data.startswith(codecs.BOM_UTF16_LE) or (data[1:2] == b"\0" and data[0]):
+        return "utf-16-le"
+    return "utf-16-be" if data.startswith((codecs.BOM_UTF16_BE, b"\0")) else "utf-8"
+
+
+def decode(data: bytes) -> str:
     try:
-        text = data.decode(encoding)
+        text = data.decode(encoding_of(data)).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ValueError(f"line {line} is not UTF-8; save the file with the encoding UTF-8") from None

@@ -1,13 +1,15 @@
 """Findings in words."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 
+from rich.cells import set_cell_size
 from rich.text import Text
 
 from arena.check.findings import Failure, Findings
 from arena.check.mends import likely_mend
+from arena.check.position_trials import Answer, spell_move
 from arena.check.situations import Situation
 from arena.processes.logs import last_lines
 from arena.referee.players import request_line
@@ -17,6 +19,7 @@ from arena.tractor.timing import Clock
 _WIDTH = 80
 _LABEL_WIDTH = 12
 _LONGEST_REQUEST = 2000
+_LONGEST_LINE = 200
 _LINES_OF_OUTPUT = 12
 
 
@@ -24,6 +27,8 @@ def render_findings(findings: Findings, clock: Clock, reproduce: str | None) -> 
     if findings.build_problem is not None:
         yield _item("✗", "red", Situation.BUILD.value)
         yield from (Text(f"      {printable(line)}") for line in findings.build_problem.split("\n"))
+    elif findings.answers:
+        yield from _answers(findings.answers)
     else:
         yield from _checklist(findings)
     if findings.move_seconds:
@@ -34,10 +39,48 @@ def render_findings(findings: Findings, clock: Clock, reproduce: str | None) -> 
         yield from _failure(findings.failure, reproduce)
     yield Text()
     if findings.failed:
-        yield Text("Failed.", "bold red")
+        yield Text(f"{(findings.problem or '').capitalize()}." if findings.answers else "Failed.", "bold red")
     else:
         warnings = f", with {counted(len(findings.warnings), 'warning')}" if findings.warnings else ""
         yield Text(f"Passed{warnings}.", "bold green")
+
+
+def one_line(name: str, findings: Findings, name_width: int) -> Text:
+    """For one bot of many."""
+    if findings.problem is not None:
+        mark, style, words = "✗", "red", " ".join(findings.problem.split())
+    elif findings.warnings:
+        mark, style = "!", "yellow"
+        words = f"passed, with a warning at: {'; '.join(situation.value for situation in findings.warnings)}"
+    else:
+        mark, style, words = "✓", "green", "passed"
+    padded = set_cell_size(printable(name), name_width)
+    return Text.assemble(
+        (mark, style), f" {padded}  ", shorten(printable(words), _LONGEST_LINE), no_wrap=True
+    )
+
+
+def findings_fields(findings: Findings) -> dict[str, object]:
+    """For JSON."""
+    failure = findings.failure
+    return {
+        "passed": not findings.failed,
+        "problem": findings.problem,
+        "fault": failure and failure.fault.kind,
+        "mend": failure and likely_mend(failure),
+        "warnings": [f"{situation.value}: {advice}" for situation, advice in findings.warnings.items()],
+        "positions": [
+            {"path": str(position.path), "passed": problem is None, "cards": cards, "problem": problem}
+            for position, cards, problem, _ in findings.answers
+        ],
+    }
+
+
+def _answers(answers: Sequence[Answer]) -> Iterator[Text]:
+    for position, cards, problem, log in answers:
+        words = printable(f"{position.path}: {problem or spell_move(cards or ())}")
+        yield _item("✗", "red", words) if problem else _item("✓", "green", words)
+        yield from (Text(f"      {printable(line)}") for line in log)
 
 
 def _checklist(findings: Findings) -> Iterator[Text]:

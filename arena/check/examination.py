@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
+from arena.analysis.coach import check_answer
 from arena.building.build import build
 from arena.building.cache import open_cache
 from arena.check.candidate import Candidate, Exchange
 from arena.check.findings import Failure, Findings
+from arena.check.position_requests import Position
+from arena.check.position_trials import put_position
 from arena.check.scenes import SCENES, Scene
 from arena.check.scripted import ScriptedPlayer
 from arena.check.session import Session
@@ -27,14 +30,20 @@ from arena.tractor.timing import Clock
 # Of the bot's thinking. A slower bot gets a part of the whole game, and repeats fewer games.
 _SECONDS_FOR_WHOLE_GAME = 3.0
 _SECONDS_FOR_REPEATS = 1.0
+_SCENES_OF_OTHERS = 2
 _SECONDS_TO_EXIT = 1.0
 _MOVES_IN_A_CLOSE_GAME = 650
 
 
 async def examine(
-    hand_in: HandIn, confinement: Confinement, rules: Rules, clock: Clock, tell: Callable[[str], None]
+    hand_in: HandIn,
+    confinement: Confinement,
+    rules: Rules,
+    clock: Clock,
+    positions: Sequence[Position],
+    tell: Callable[[str], None],
 ) -> Findings:
-    """`tell` is given a few words on what is going on."""
+    """Any `positions` take the place of the games. `tell` is given a few words on what is going on."""
     tell("building")
     with open_cache() as cache:
         try:
@@ -42,6 +51,9 @@ async def examine(
         except BotUnusable as reason:
             return Findings(build_problem=str(reason))
         async with open_pool(memory=confinement.memory) as pool:
+            if positions:
+                tell("positions")
+                return Findings(answers=[await put_position(one, pool, launch, clock) for one in positions])
             first_replies = FirstReplies(
                 pool, launch, lambda seconds: tell(f"waiting up to {seconds:g} s for its first reply")
             )
@@ -72,6 +84,9 @@ class _Examination:
         self.candidate.dismiss()
         self.tell("the same games again")
         await self._repeat(games)
+        if not self.findings.failure:
+            self.tell("games that another has played")
+            await self._play_on_from_others()
         self._judge_pace()
         self.findings.passed.add(Situation.ONLY_REPLIES)
         return self.findings
@@ -138,6 +153,33 @@ class _Examination:
                 )
                 break
         return spent
+
+    async def _play_on_from_others(self) -> None:
+        """As a coach must, and a bot whose reply was replaced."""
+        spent = 0.0
+        for scene in SCENES[:_SCENES_OF_OTHERS]:
+            game, others = scene.game(self.rules), [ScriptedPlayer(scene, lambda: False) for _ in range(4)]
+            await play_game(game, others, bot_seeds(scene.name, []), Conditions(game.format, self.rules))
+            start, *requests = others[scene.seat].requests
+            assert start["type"] == "start"
+            session = await Session.open(self.first_replies.pool, self.first_replies.launch)
+            try:
+                await session.ask(start | {"params": self.candidate.params}, self.clock.start)
+                for request in requests:
+                    if request["type"] != "start" and request["type"] != "end":
+                        reply = await session.ask(request, self.clock.move + self.clock.bank)
+                        spent += session.spent
+                        check_answer(request, tuple(reply.cards), self.rules)
+            except Fault as fault:
+                self.findings.warnings[Situation.OTHER_HISTORY] = (
+                    f"Told that its seat had played otherwise than it answered, it failed ({fault}). It can "
+                    "play, but cannot coach or be tested on positions. Take your own moves from the events, "
+                    "and your cards from `hand`."
+                )
+            session.close()
+            if spent > _SECONDS_FOR_REPEATS or Situation.OTHER_HISTORY in self.findings.warnings:
+                break
+        self.findings.passed.add(Situation.OTHER_HISTORY)
 
     async def _end_input(self, session: Session) -> None:
         session.end_input()

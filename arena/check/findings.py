@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from arena.check.position_trials import Answer
 from arena.check.situations import Situation
 from arena.protocol.faults import Fault
+from arena.text import counted
 from arena.tractor.requests import Request
 
 
@@ -25,7 +27,10 @@ class Failure:
 
 @dataclass
 class Findings:
-    """A situation that is in none of `passed`, `warnings` and `failure` was not reached."""
+    """A situation that is in none of `passed`, `warnings` and `failure` was not reached.
+
+    A check of positions has only their `answers`.
+    """
 
     passed: set[Situation] = field(default_factory=set)
     warnings: dict[Situation, str] = field(default_factory=dict)
@@ -35,7 +40,17 @@ class Findings:
     start_seconds: float = 0.0
     move_seconds: list[float] = field(default_factory=list)
     cpu_seconds: float | None = None
+    answers: list[Answer] = field(default_factory=list)
 
     @property
     def failed(self) -> bool:
-        return self.failure is not None or self.build_problem is not None
+        return self.problem is not None
+
+    @property
+    def problem(self) -> str | None:
+        """Why it failed, in short."""
+        if self.failure:
+            return str(self.failure.fault)
+        if wrong := [answer for answer in self.answers if answer.problem]:
+            return f"failed {len(wrong)} of {counted(len(self.answers), 'position')}"
+        return self.build_problem

@@ -26,13 +26,16 @@ class ScriptedPlayer:
         self._leads = [tuple(lead.split()) for lead in scene.leads]
         self._random = random.Random()
         self._seen: Counter[str] = Counter()
+        self.requests: list[Request] = []
 
     async def start(self, request_within: Callable[[float], StartRequest], clock: Clock) -> Reply:
         request = request_within(clock.start)
+        self.requests.append(request)
         self._random.seed(request["seed"])
         return Reply(id=request["id"], cards=[])
 
     async def answer(self, request: Request, allowed: float) -> Reply:
+        self.requests.append(request)
         self._seen.update(event["type"] for event in request["events"])
         if self._seen["trick"] == self._scene.cut_after or (
             self._seen["score"] >= _LEAST_DEALS and self._time_is_up()

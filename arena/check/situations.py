@@ -30,6 +30,7 @@ class Situation(Enum):
     SECOND_GAME = "plays a second game in one process"
     END_OF_INPUT = "exits at the end of its input"
     SAME_SEED = "plays the same on the same seed"
+    OTHER_HISTORY = "plays on from moves that it did not choose"
     ONLY_REPLIES = "writes only replies to stdout"
     CLOCK = "keeps to the clock"
 

@@ -21,40 +21,44 @@ Usage: arena COMMAND [ARGS]...
   `arena COMMAND --help` explains a command, and `arena --version` names the release.\
 """
 _SECTIONS = {
-    "Write a bot": {
+    "For authors: write a bot": {
         "init": "Make a folder of example bots",
         "new": "Write a bot to begin with, in one of seven languages",
-        "check": "Test one bot and explain what is wrong",
-        "match": "Is bot A better than bot B?",
+        "check": "Test a bot, or a folder of them, and explain what is wrong",
         "play": "Take a seat yourself",
+        "judge": "Rule on positions, or write sample ones, to test your rules code",
+        "schema": "Print the protocol's JSON Schema",
     },
-    "Run a tournament": {
+    "For authors: make it better": {
+        "match": "Is bot A better than bot B?",
+        "analyse": "Find where a bot loses its points, and its worst moves",
+        "tune": "Find better values for a bot's parameters",
+    },
+    "For organisers": {
         "list": "Show what in a folder of bots would play, and what not",
         "tournament": "Play a folder of bots and print the leaderboard",
         "leaderboard": "Print the leaderboard of a results file",
         "report": "Write one HTML page with tables and replays",
-        "export": "Print every game as a line of JSON",
+        "feedback": "Write a private page for each entrant",
     },
-    "Look into a game": {
+    "For both: look into games": {
         "games": "List games, by bot, losses or faults",
         "replay": "Show a game trick by trick",
         "logs": "Show what the bots printed in a game",
         "transcript": "Print the lines that one seat was sent",
-        "run": "Start one bot on this stdin and stdout",
-    },
-    "Test your own rules code": {
-        "judge": "Rule on positions, or write sample ones",
-        "schema": "Print the protocol's JSON Schema",
+        "run": "Start one bot on this stdin and stdout, or under a debugger",
+        "export": "Print every game, or every decision, as a line of JSON",
     },
 }
 _COMMANDS = [name for commands in _SECTIONS.values() for name in commands]
-_DO_MORE_THAN_PRINT = ("init", "new", "check", "match", "tournament", "report")
+_DO_MORE_THAN_PRINT = ("init", "new", "check", "match", "tournament", "report", "analyse", "tune", "feedback")
 
 
 def main() -> None:
     # Our matrices are small, and BLAS threads would only take cores from the bots.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     words = sys.argv[1:] or ["--help"]
+    words[0] = "analyse" if words[0] == "analyze" else words[0]
     take_streams(outlive_reader=words[0] in _DO_MORE_THAN_PRINT)
     try:
         try:

@@ -19,8 +19,8 @@ from arena.results.reader import open_results
 )
 def command(file: Path | None, number: int, deal: int | None, seat: int | None) -> None:
     """Show a game of FILE (default: the newest in arena-results/), trick by trick."""
-    with open_results(file) as results:
-        game, record = results.game(number), results.record(number)
     screen = Screen()
-    replay = Replay(results.path, game, results.settings, seat, screen.width)
+    with open_results(file) as results:
+        replay = Replay(results, results.game(number), seat, screen.width)
+        record = results.record(number)
     screen.show(replay.lines(record, deal))

@@ -54,7 +54,11 @@ def load_rules(given: str) -> Rules:
     file = read_model(path, RuleFile)
     if not file.model_fields_set:
         raise ArenaError(f'{path} sets no rule: begin it with base = "classic" or base = "modern"')
-    name = printable(file.name or path.stem)[:60]
+    return rules_of(file, path.stem)
+
+
+def rules_of(file: RuleFile, unless_named: str) -> Rules:
+    name = printable(file.name or unless_named)[:60]
     rules = Rules.from_dict(
         {**PRESETS[file.base].as_dict(), **file.model_dump(exclude_none=True), "name": name}
     )

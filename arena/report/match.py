@@ -58,10 +58,33 @@ class Outcome(NamedTuple):
         return [*rows, ["Elo", *_spell(self.elo, 0)]] if self.elo_says_something else rows
 
 
-def render_match(outcome: Outcome, standings: Standings, style: str) -> Output:
-    a, b, test, elo = outcome
-    notes = [*trouble_notes(standings), file_note(standings)]
-    figures = {
+def match_fields(outcome: Outcome, standings: Standings) -> dict[str, object]:
+    """For JSON."""
+    bots = [
+        {"name": row.name, "faults": row.faults, "ms_per_move": round(row.ms_per_move, 3)}
+        for row in _rows(outcome, standings)
+    ]
+    return _figures(outcome) | {"results": str(standings.path), "bots": bots}
+
+
+def unmet_requirement(required: str, outcome: Outcome, standings: Standings) -> str | None:
+    """Why the match fails as a gate."""
+    first, _ = _rows(outcome, standings)
+    verdict = outcome.test.verdict or "undecided"
+    if first.faults:
+        return f"{first.name} had {counted(first.faults, 'fault')}"
+    if verdict == "worse" or (required == "better" and verdict != "better"):
+        return f"the verdict is {verdict}"
+    return None
+
+
+def _rows(outcome: Outcome, standings: Standings) -> list[Row]:
+    return [row for name in (outcome.a, outcome.b) for row in standings.rows if row.name == name]
+
+
+def _figures(outcome: Outcome) -> dict[str, object]:
+    _, _, test, elo = outcome
+    return {
         "verdict": test.verdict or "undecided",
         "deals": test.count,
         **_fields("levels", test.levels, 4),
@@ -72,8 +95,13 @@ def render_match(outcome: Outcome, standings: Standings, style: str) -> Output:
             for name, value in zip(("elo", "elo_low", "elo_high"), elo, strict=True)
         },
     }
+
+
+def render_match(outcome: Outcome, standings: Standings, style: str) -> Output:
+    a, test, figures = outcome.a, outcome.test, _figures(outcome)
+    notes = [*trouble_notes(standings), file_note(standings)]
     if style == "json":
-        return with_notes(json.dumps(figures, indent=2), notes, style)
+        return with_notes(json.dumps(match_fields(outcome, standings), indent=2), notes, style)
     if style in ("csv", "excel"):
         return with_notes(csv_table(list(figures), [figures.values()]), notes, style)
     table = text_table([outcome.heading, "estimate", "95% interval"], outcome.estimates(), style, left=[0])
@@ -84,7 +112,7 @@ def render_match(outcome: Outcome, standings: Standings, style: str) -> Output:
     elif outcome.elo_says_something:
         in_games = f"In whole games {a} would win {_share(outcome.chance)}, if these deals are typical."
         summary.insert(0, Note(in_games, wraps=True))
-    summary += [Note(_effort(row)) for name in (a, b) for row in standings.rows if row.name == name]
+    summary += [Note(_effort(row)) for row in _rows(outcome, standings)]
     escape = markdown_text if style == "markdown" else printable
     return with_notes(f"{escape(outcome.verdict())}\n\n{table}", [*summary, *notes], style)
 

@@ -25,8 +25,13 @@ class Parameter(NamedTuple):
     most: float | None = None
 
     @property
-    def can_be_tuned(self) -> bool:
-        return self.least is not None and self.most is not None and self.least < self.most
+    def room(self) -> tuple[float, float] | None:
+        """The least and the most that tuning may try, if it has a choice."""
+        if self.least is None or self.most is None:
+            return None
+        is_whole = isinstance(self.value, int)
+        least, most = (math.ceil(self.least), math.floor(self.most)) if is_whole else (self.least, self.most)
+        return (least, most) if least < most else None
 
     def allows(self, number: float) -> bool:
         return (self.least is None or self.least <= number) and (self.most is None or number <= self.most)
@@ -42,12 +47,12 @@ class Parameter(NamedTuple):
         ]
 
 
-def spell(value: Value) -> str:
+def spell(value: object) -> str:
     """As it is typed after a bot's name."""
     return value if isinstance(value, str) else json.dumps(value)
 
 
-def spell_all(values: Mapping[str, Value]) -> str:
+def spell_all(values: Mapping[str, object]) -> str:
     return "".join(f",{key}={spell(value)}" for key, value in values.items())
 
 

@@ -1,5 +1,6 @@
 """`arena match`."""
 
+import json
 import re
 import statistics
 from pathlib import Path
@@ -8,10 +9,15 @@ import pytest
 from support import arena, arena_json, export, needs, refusal, write_bot
 
 
+def figures(result):
+    """Less what differs from run to run."""
+    return result | {"results": None, "bots": [bot["name"] for bot in result["bots"]]}
+
+
 def test_a_clear_gap_is_found_early_at_the_same_deal_whatever_the_jobs():
     match = ("match", "builtin:greedy", "builtin:random", "--seed", "gap")
     one, three = (arena_json(*match, "--jobs", jobs, "--out", f"{jobs}.db") for jobs in (1, 3))
-    assert one == three and export("1.db") == export("3.db")
+    assert figures(one) == figures(three) and export("1.db") == export("3.db")
     assert one["verdict"] == "better" and one["deals"] < 100
     assert 0 < one["levels_low"] < one["levels_per_deal"] < one["levels_high"]
     assert one["game_win_chance"] > 0.9 and one["elo"] > 400
@@ -23,7 +29,7 @@ def test_a_fixed_length_gives_the_figures_of_its_games_and_can_be_continued():
     match = ("match", "builtin:random", "builtin:greedy", "--seed", "fixed", "--jobs", 1)
     arena(*match, "--deals", 4, "--out", "continued.db")
     result = arena_json(*match, "--deals", 12, "--out", "continued.db")
-    assert result == arena_json(*match, "--deals", 12, "--out", "whole.db")
+    assert figures(result) == figures(arena_json(*match, "--deals", 12, "--out", "whole.db"))
     games = export("whole.db")
     assert (result["deals"], len(games)) == (12, 24) and games == export("continued.db")
     worths, points = [], []
@@ -77,3 +83,19 @@ def test_a_match_and_the_leaderboard_of_its_file_have_one_scale_and_one_count():
     assert re.search(rf"Elo +\+{result['elo']:.0f} +\S+ to ", text)
     assert "40 deals, each played twice" in text
     assert "40 deals, each played twice" in arena("leaderboard", "r.db").stdout
+
+
+def test_a_requirement_makes_it_a_gate():
+    def gate(a, b, required, status, *more):
+        return arena("match", a, b, "--seed", "gate", "--require", required, *more, status=status)
+
+    slips = write_bot("slips.py", 'if kind == "bury": reply["cards"] = []')
+    done = gate(slips, "builtin:random", "not-worse", 1, "--deals", 1, "--strikes", 1, "--format", "json")
+    result = json.loads(done.stdout)
+    assert result["verdict"] != "worse" and "slips had 1 fault" in done.stderr
+    assert [(bot["name"], bot["faults"]) for bot in result["bots"]] == [("slips", 1), ("random", 0)]
+    assert all(bot["ms_per_move"] > 0 for bot in result["bots"]) and len(export(result["results"])) == 2
+    assert "is undecided" in gate("builtin:random", "builtin:random", "better", 1, "--deals", 1).stderr
+    gate("builtin:random", "builtin:random", "not-worse", 0, "--deals", 1)
+    gate("builtin:greedy", "builtin:random", "better", 0, "--out", "r.db")
+    assert "is worse" in gate("builtin:random", "builtin:greedy", "not-worse", 1, "--out", "r.db").stderr

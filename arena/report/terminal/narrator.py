@@ -23,9 +23,11 @@ class Narrator:
         self._seats = seats
         self._teams = teams
         self._width = width
+        self._tag = ""
 
-    def tell(self, position: Position, event: Event) -> Iterator[Text]:
-        """`position` is the one just before the event."""
+    def tell(self, position: Position, event: Event, request: int | None = None) -> Iterator[Text]:
+        """`position` is the one just before the event, and `request` the id that a move answered."""
+        self._tag = f"  #{request}" if request else ""
         match event["type"]:
             case "deal":
                 yield from self._deal(position, event)
@@ -116,7 +118,7 @@ class Narrator:
 
     def _move(self, event: MoveEvent, *words: str | Text | tuple[str, str]) -> Text:
         note = f"  “{printable(event['note'])}”" if "note" in event else ""
-        return Text.assemble(self.label(event["seat"]), *words, (note, "italic"))
+        return Text.assemble(self.label(event["seat"]), *words, (self._tag, "dim"), (note, "italic"))
 
     def _seat(self, seat: int) -> Text:
         return Text(self._seats[seat], _TEAM_STYLES[seat % 2])

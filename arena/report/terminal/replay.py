@@ -1,7 +1,6 @@
 """A stored game, trick by trick."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from rich.text import Text
 
@@ -11,8 +10,9 @@ from arena.report.games import team_labels
 from arena.report.notes import describe_rules
 from arena.report.terminal.cards import cards_text, hand_lines
 from arena.report.terminal.narrator import Narrator
-from arena.results.reader import StoredGame
-from arena.results.settings import Settings
+from arena.results.reader import Results, StoredGame
+from arena.results.reviews import read_reviews
+from arena.results.transcripts import rerun
 from arena.text import counted, printable, shorten
 from arena.tractor import Trump
 from arena.tractor.events import Event
@@ -26,13 +26,16 @@ _LONGEST_NAME = 24
 class Replay:
     """With a `viewer`, it shows only what that seat knew."""
 
-    def __init__(
-        self, file: Path, game: StoredGame, settings: Settings, viewer: int | None, width: int
-    ) -> None:
-        self._file = file
+    def __init__(self, results: Results, game: StoredGame, viewer: int | None, width: int) -> None:
+        self._file = results.path
         self._game = game
-        self._settings = settings
-        self._rules = settings.conditions.rules
+        self._settings = results.settings
+        self._rules = results.settings.conditions.rules
+        turns = rerun(results, game).turns(range(4) if viewer is None else [viewer])
+        self._request_ids = {turn.event: turn.request["id"] for turn in turns if turn.cards}
+        self._reviews = [
+            review for review in read_reviews(results, game.number) if viewer in (None, review.seat)
+        ]
         self._viewer = viewer
         self._width = width
         names = [shorten(printable(name), _LONGEST_NAME) for name in game.seats]
@@ -47,23 +50,39 @@ class Replay:
             )
         first, second = self._teams
         yield Text(f"Game {self._game.number}: {first} (seats 0, 2) against {second} (seats 1, 3)", "bold")
-        yield Text(f"Under the {printable(describe_rules(self._rules))}.")
+        yield Text(f"Under the {printable(describe_rules(self._rules))}. #N is the id of a move's request.")
         if self._viewer is not None:
             yield Text(f"Only what seat {self._viewer} knew is shown.")
-        for position, event in replay(record):
+        for at, (position, event) in enumerate(replay(record)):
+            if only_deal in (None, position.number):
+                yield from self._advice(at, position, on_passes=True)
             if only_deal in (None, event["number"] if event["type"] == "deal" else position.number):
                 for seen in self._visible(event):
-                    yield from self._step(position, seen)
+                    yield from self._step(position, seen, self._request_ids.get(at))
+                yield from self._advice(at, position, on_passes=False)
         if only_deal in (None, last):
             # A seat has not seen all of its cards if the game was forfeited during the drawing.
             if position.drawing and self._viewer is None:
                 yield from self._hands(position, position.trump)
             yield from self._ending()
 
-    def _step(self, position: Position, event: Event) -> Iterator[Text]:
+    def _advice(self, at: int, position: Position, *, on_passes: bool) -> Iterator[Text]:
+        for review in self._reviews:
+            if review.event == at and on_passes == (not review.played):
+                if on_passes:
+                    yield Text.assemble(
+                        self._narrator.label(review.seat), "passes", (f"  #{review.request}", "dim")
+                    )
+                advised = cards_text(review.advised, position.trump) if review.advised else Text("a pass")
+                worth = f"{abs(review.cost):.1f} points {'better' if review.cost > 0 else 'worse'}"
+                yield Text.assemble(
+                    (f"      {printable(review.coach)} chose ", "yellow"), advised, (f": {worth}", "yellow")
+                )
+
+    def _step(self, position: Position, event: Event, request: int | None) -> Iterator[Text]:
         if event["type"] == "deal" and position.is_redeal(event):
             yield from self._hands(position, position.trump)
-        yield from self._narrator.tell(position, event)
+        yield from self._narrator.tell(position, event, request)
         if event["type"] == "trump":
             trump = Trump(event["rank"], event["suit"])
             yield from self._hands(position, trump)

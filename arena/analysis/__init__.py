@@ -1,0 +1,1 @@
+"""Where a bot loses its points: its stored decisions against a coach's, both played out."""

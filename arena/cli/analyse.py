@@ -1,0 +1,137 @@
+"""`arena analyse`: where a bot loses its points."""
+
+from pathlib import Path
+
+import click
+import trio
+
+from arena.analysis.findings import Findings
+from arena.analysis.run import Analysis
+from arena.check.position_writing import save_positions
+from arena.cli import options
+from arena.cli.running import warn
+from arena.errors import ArenaError, first_of
+from arena.processes.launch import Confinement
+from arena.processes.system.cores import available_cores
+from arena.processes.system.sandbox import require_sandbox
+from arena.report.analysis import analysis_json, analysis_lines, analysis_remarks
+from arena.report.faults import as_typed
+from arena.report.progress import Progress, show_progress
+from arena.report.terminal.screen import Screen
+from arena.results.matches import latest_match
+from arena.results.reader import Bot, Results, open_results
+from arena.results.reviews import store_reviews
+from arena.submissions.discovery import find_each
+from arena.submissions.examples import known_name
+from arena.text import counted, listed
+
+_DEFAULT_DEALS = 200
+_STRONGEST_FIRST = ("builtin:search", "builtin:counter")
+
+
+@click.command("analyse")
+@options.results_file
+@click.option(
+    "--bot", "name", metavar="NAME", help="As the table calls it. Default: the first bot of a match."
+)
+@click.option(
+    "--coach",
+    metavar="BOT",
+    help="The bot to compare with, such as mine@HEAD. Default: the strongest example bot that runs here.",
+)
+@click.option(
+    "--deals",
+    type=options.whole_number(1),
+    default=_DEFAULT_DEALS,
+    metavar="N",
+    help=f"Take its first N deals (default {_DEFAULT_DEALS}).",
+)
+@click.option(
+    "--save",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Write the worst moves there as positions, for `arena check --positions`.",
+)
+@click.option("--jobs", type=options.whole_number(1, 1024), metavar="N", help="Default: the cores.")
+@click.option(
+    "--format", "style", type=click.Choice(["table", "json"]), default="table", help="Default: table."
+)
+@options.confinement_options
+def command(
+    file: Path | None,
+    name: str | None,
+    coach: str | None,
+    deals: int,
+    save: Path | None,
+    jobs: int | None,
+    style: str,
+    sandbox: bool,
+    memory: int | None,
+) -> None:
+    """Put a bot's decisions in FILE (default: the newest in arena-results/) to a coach, and cost the
+    differences by playing both moves out. Replays then show the moves that it marks."""
+    if save and save.exists() and not save.is_dir():
+        raise ArenaError(f"{save} is a file: give --save a folder")
+    if sandbox:
+        require_sandbox()
+    with open_results(file) as results:
+        bot = _chosen(results, name)
+        total = _deals_to_take(results, bot, deals)
+        coaches = find_each([coach] if coach else _STRONGEST_FIRST, results=results.path)
+        confinement = Confinement(sandbox, memory, hidden=(results.path.absolute(),))
+        with show_progress("Building and starting the coach") as display:
+            analysis = Analysis(
+                results,
+                bot,
+                coaches,
+                total,
+                min(jobs or available_cores(), total),
+                confinement,
+                lambda done: display(Progress(done, total, "deals")),
+            )
+            try:
+                findings = trio.run(analysis.run)
+            except BaseExceptionGroup as group:
+                raise first_of(group) from None
+    if style == "json":
+        print(analysis_json(findings), flush=True)
+    else:
+        screen = Screen()
+        screen.show(analysis_lines(findings, results.path, screen.width))
+    for remark in analysis_remarks(findings):
+        warn(remark)
+    _keep(results.path, bot, findings)
+    if save:
+        warn(save_positions(save, findings, as_typed(Path(bot.path))))
+
+
+def _chosen(results: Results, name: str | None) -> Bot:
+    """A plain name is the bot's latest version."""
+    if name is not None:
+        versions = results.bots_called(name)
+        label = known_name(name, [bot.name for bot in versions])
+        return max(versions, key=lambda bot: (bot.label == label, bot.id))
+    if match := latest_match(results):
+        return match.a
+    names = listed(sorted(bot.label for bot in results.bots().values()), 300)
+    raise ArenaError(f"say which bot with --bot NAME; {results.path} has {names or 'none'}")
+
+
+def _deals_to_take(results: Results, bot: Bot, most: int) -> int:
+    deals = 0
+    for game in results.games(of=[bot]):
+        if (deals := deals + game.summary.deals) >= most:
+            return most
+    if not deals:
+        raise ArenaError(f"{bot.label} finished no deal in {results.path}; see `arena games --faults`")
+    return deals
+
+
+def _keep(path: Path, bot: Bot, findings: Findings) -> None:
+    try:
+        store_reviews(path, [bot.id], [mark.review(findings.coach) for mark in findings.marks])
+    except ArenaError as error:
+        warn(f"Replays will not show this analysis: {error}")
+    else:
+        if findings.marks:
+            warn(f"Marked {counted(len(findings.marks), 'move')} for `arena replay` and `arena report`.")
