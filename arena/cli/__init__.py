@@ -90,7 +90,8 @@ def _dispatch(words: list[str]) -> int:
     else:
         from difflib import get_close_matches
 
-        guesses = [f"did you mean `arena {meant}`?" for meant in get_close_matches(name, _COMMANDS, n=1)]
+        close = sorted(get_close_matches(name, _COMMANDS), key=lambda meant: meant[:3] != name[:3])
+        guesses = [f"did you mean `arena {meant}`?" for meant in close]
         raise ArenaError(f"there is no command {name!r}: {guesses[0] if guesses else 'see `arena --help`'}")
     return 0
 

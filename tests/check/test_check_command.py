@@ -140,7 +140,7 @@ KNOWN_EVENTS = "{'deal', 'declare', 'trump', 'bury', 'play', 'trick', 'score'}"
         (Situation.TURNED_TALON, "assert not any(event.get('exposed') for event in request['events'])"),
         (Situation.REDEAL, f"assert {EVENTS}[:2] != ['deal', 'deal']"),
         (Situation.FAILED_THROW, "assert 'withdrawn' not in line"),
-        (Situation.UNKNOWN_FIELDS, "assert kind != 'start' or len(request) == 12"),
+        (Situation.UNKNOWN_FIELDS, "assert kind != 'start' or len(request) == 13"),
         (Situation.UNKNOWN_EVENTS, f"assert set({EVENTS}) <= {KNOWN_EVENTS}"),
         (Situation.UNKNOWN_REQUEST, "if kind not in ('start', 'end'): request['hand']"),
         (Situation.SECOND_GAME, f"seen += {EVENTS}.count('trump'); assert kind != 'play' or seen == 1"),
