@@ -117,6 +117,11 @@ def data_in(page):
     return {name: json.loads(zlib.decompress(base64.b64decode(packed))) for name, packed in blocks}
 
 
+def all_text_in(page):
+    """The page itself and all that it holds, for a search."""
+    return page.read_text(encoding="utf-8") + json.dumps(data_in(page), ensure_ascii=False)
+
+
 def replayed_in(page):
     return sorted(int(name.removeprefix("game-")) for name in data_in(page) if name != "run")
 

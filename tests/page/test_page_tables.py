@@ -1,17 +1,21 @@
 """The tables of the page in a real browser."""
 
 import json
+import re
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
-from page_runs import cheapest, failing, rows_of, store_run, stored_games, wild, write_page
+from page_runs import cheapest, data_in, failing, rows_of, store_run, stored_games, wild, write_page
 from playwright.sync_api import expect
-from support import arena, export, write_bot
+from support import arena, arena_json, export, write_bot
 
 from arena.referee.conditions import Conditions
 from arena.results.reader import open_results
 from arena.results.writer import open_writer
 from arena.runs.sitting import Sitting
 from arena.submissions.discovery import Field
+from arena.tractor import Rules
 
 HOSTILE_NAME = "<img src=x onerror=alert(1)>&'\"#?%"
 HOSTILE_NOTE = "</script><script>alert(2)</script><a href=//example.org>\u202e\x1b[31m"
@@ -159,3 +163,51 @@ def test_the_page_of_a_match_leads_with_its_verdict(visit):
     arena("report")
     assert verdict == "Verdict: random is worse than greedy."
     expect(visit(Path("report.html")).locator("h1")).to_have_text(verdict)
+
+
+def test_every_view_counts_what_the_leaderboard_does(visit):
+    bots = {"a": failing("crash", 2), "b": cheapest, "out": cheapest}
+    store_run(bots, [("a", "b")] * 11 + [("a", "out")] * 2)
+    page = write_page(without=["out"], replays=["none"])
+    tab = visit(page)
+    assert [(row[2], row[6], row[8]) for row in rows_of(tab)] == [("b", "22–0", "0"), ("a", "0–22", "22")]
+    tab.get_by_role("link", name="a", exact=True).click()
+    expect(tab.get_by_role("heading", name="Faults: 22", exact=True)).to_be_visible()
+    expect(tab.locator("main")).to_contain_text("And 4 in games that are not rated")
+    expect(tab.locator(".faults a")).to_have_count(26)
+    tab.get_by_role("link", name="Its losses").click()
+    expect(tab.get_by_role("status")).to_have_text("22 games")
+    tab.get_by_label("Counting").select_option("")
+    expect(tab.get_by_role("status")).to_have_text("26 games (22 rated, 4 not)")
+
+
+def test_the_run_view_has_the_schedule_the_end_and_the_rules_in_words(visit):
+    rules = Rules(name="ours", throw_penalty="per_throw")
+    store_run({"a": wild, "b": wild}, [], Conditions("deal", rules))
+    with closing(sqlite3.connect("run.sqlite")) as database, database:
+        asked = json.dumps({"command": "tournament", "meetings": 7, "gauntlet": "a"})
+        database.execute("UPDATE sittings SET arena = '0.0.9', ended = 1e9, arguments = ?", (asked,))
+    page = write_page()
+    text = visit(page, "run").locator("main").inner_text()
+    assert "refereed by arena 0.0.9" in text and "a gauntlet for a, 7 deals a pairing" in text
+    assert re.search(r"Ended\n.*2001.* (GMT|[A-Z]{3})", text)
+    assert "10 pointshouse rule" in text
+    assert "_" not in text + visit(page).locator("main").inner_text()
+
+
+def test_only_current_versions_are_ranked_on_request_with_the_same_ratings():
+    bots = {"old": wild, "gone": cheapest, "new": wild, "b": cheapest}
+    store_run(bots, [("old", "gone"), ("old", "new"), ("b", "new")])
+    with closing(sqlite3.connect("run.sqlite")) as database, database:
+        database.execute("UPDATE bots SET active = name IN ('new', 'b')")
+        database.execute("UPDATE bots SET name = 'new', label = 'new@1f2e3d' WHERE name = 'old'")
+    table = arena("leaderboard", "run.sqlite").stdout
+    assert "new@1f2e3d (replaced)" in table and "gone (removed)" in table
+    every, current = (arena_json("leaderboard", "run.sqlite", *flag)["bots"] for flag in ([], ["--current"]))
+    assert [(bot["name"], bot["elo"], bot["games"]) for bot in current] == [
+        (bot["name"], bot["elo"], bot["games"]) for bot in every if bot["current"]
+    ]
+    assert [bot["rank"] for bot in current] == [1, 2] and max(bot["rank_high"] for bot in current) == 2
+    shown = {bot["name"]: bot for bot in data_in(write_page(current=True, replays=["none"]))["run"]["bots"]}
+    assert [name for name, bot in shown.items() if bot["row"]] == [bot["name"] for bot in current]
+    assert shown["new@1f2e3d"]["rating"] and shown["gone"]["mark"] == "removed"

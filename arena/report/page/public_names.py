@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from arena.results.people import read_people, read_stored_roster
+from arena.results.people import read_owners, read_people, read_stored_roster
 from arena.results.reader import Results
 from arena.results.renamed import Renamed
 from arena.submissions.downloads import upload_named
@@ -21,7 +21,7 @@ def under_public_names(results: Results) -> Renamed:
     """Names that become alike are numbered in order of entry, so that a later page keeps them."""
     entered = [bot.name for bot in results.bots().values()]
     stored = list(dict.fromkeys([*entered, *(one.name for one in results.excluded())]))
-    ids = {one for person in read_stored_roster(results) for one in (person.id, *person.other_ids)}
+    ids = _ids_in(results)
     wanted = {name: public_name(name, ids) for name in stored}
     stored.sort(key=lambda name: wanted[name] != name)
     return Renamed(
@@ -45,6 +45,15 @@ def public_name(name: str, ids: Collection[str]) -> str:
         if one == bare or (len(one) >= _SHORTEST_ID_IN_A_NAME and re.search(r"[\d@]", one)):
             bare = re.sub(re.escape(one), "", bare, flags=re.IGNORECASE)
     return name if bare == name else " ".join(bare.split()).strip(" _-/") or "entrant"
+
+
+def _ids_in(results: Results) -> set[str]:
+    """A roster with a single column gives its text as both id and name, and it is an id if it looks like one."""
+    people = read_stored_roster(results)
+    ids = {one for person in people for one in (person.id, *person.other_ids)} | {
+        *read_owners(results).values()
+    }
+    return ids - {person.name for person in people if not re.search(r"\d{5}|@", person.name)}
 
 
 def _without_upload(name: str) -> str:

@@ -48,7 +48,8 @@ export function programLines({ program, version }) {
     el(
       "p.muted",
       `${entry && !path.endsWith(entry) ? `${entry} in ` : ""}${path}, version ${version}`,
-      params.length > 0 && el("details", { id: "parameters" }, el("summary", "Parameters"), params.join(", ")),
+      params.length > 0 &&
+        el("details", { id: "parameters" }, el("summary", "Parameters"), params.join(", ")),
     ),
     notes.map((note) => notice(note)),
   ];
@@ -90,7 +91,9 @@ export function versionsPanel(bot) {
 }
 
 export function opponentsPanel(bot) {
-  const met = run.bots.map((opponent) => [opponent, scoreAgainst(bot, opponent)]).filter(([, score]) => score);
+  const met = run.bots
+    .map((opponent) => [opponent, scoreAgainst(bot, opponent)])
+    .filter(([, score]) => score);
   const rows = met
     .toSorted(([, a], [, b]) => shareWon(a) - shareWon(b))
     .map(([opponent, score]) =>

@@ -14,7 +14,11 @@ export class Comparison {
     const options = shared.map((deal) =>
       el("option", { value: deal }, [`Deal ${deal + 1}`, ...differencesOf(this.#steps(deal))].join(" · ")),
     );
-    this.menu = el("select", { "aria-label": "Deal", onchange: () => this.open(Number(this.menu.value)) }, options);
+    this.menu = el(
+      "select",
+      { "aria-label": "Deal", onchange: () => this.open(Number(this.menu.value)) },
+      options,
+    );
     const button = (text, target) => el("button.button", { onclick: () => this.#go(target()) }, text);
     this.inPlay = button("First difference in play", () => this.#parting(true));
     this.remark = el("p", { role: "status" });
@@ -93,8 +97,11 @@ export class Comparison {
   #remark() {
     if (partingOf(this.#steps()) === null) return "The two games played this deal alike.";
     const distance = this.at - this.#parting();
-    if (distance) return distance < 0 ? "Up to here the games are alike." : "The games have parted before this.";
-    return this.at ? "The games part here." : "The games differ from the start, in the rank or in who starts.";
+    if (distance)
+      return distance < 0 ? "Up to here the games are alike." : "The games have parted before this.";
+    return this.at
+      ? "The games part here."
+      : "The games differ from the start, in the rank or in who starts.";
   }
 
   /** `moving` is the step of this moment, which only one of the games may have. */
@@ -115,7 +122,8 @@ export class Comparison {
       ),
       el(
         "div.caption",
-        isWaiting && el("p", drawsOn ? "Nobody declares here. Before:" : "No move here in this game. Before:"),
+        isWaiting &&
+          el("p", drawsOn ? "Nobody declares here. Before:" : "No move here in this game. Before:"),
         telling(steps[move], position, game, null),
       ),
       el("div.felt", felt(game, { ...position, ...drawn }, drawn ?? steps[move], null)),

@@ -89,7 +89,11 @@ export class Controls {
       .flatMap((kind) => cursor.landmarks(kind).map((landmark) => ({ ...landmark, kind })))
       .toSorted((a, b) => a.move - b.move);
     const option = ({ deal, move, step, kind }) =>
-      el("option", { value: `${deal} ${move}` }, `\u2003${deal + 1}: ${LANDMARKS[kind].title} of seat ${step.seat}`);
+      el(
+        "option",
+        { value: `${deal} ${move}` },
+        `\u2003${deal + 1}: ${LANDMARKS[kind].title} of seat ${step.seat}`,
+      );
     fill(
       this.dealMenu,
       cursor.deals.map(([{ number, rank }], index) => [
@@ -100,7 +104,9 @@ export class Controls {
     const jump = ([kind, { title, key }]) => {
       const count = cursor.landmarks(kind).length;
       const onclick = this.#then(() => cursor.byLandmark(kind, 1));
-      return count > 0 && el("button.button", { onclick, "aria-keyshortcuts": key }, `Next ${title} (${count})`);
+      return (
+        count > 0 && el("button.button", { onclick, "aria-keyshortcuts": key }, `Next ${title} (${count})`)
+      );
     };
     fill(this.jumps, Object.entries(LANDMARKS).map(jump));
   }

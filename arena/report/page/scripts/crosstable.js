@@ -10,7 +10,11 @@ const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], Arrow
 export function crosstableView() {
   const named = ratedBots.length <= MOST_NAMED_COLUMNS;
   const headers = ratedBots.map((bot) =>
-    el("th", { scope: "col", title: bot.name }, named ? [el("span.on-phones", bot.row.rank), botName(bot)] : bot.row.rank),
+    el(
+      "th",
+      { scope: "col", title: bot.name },
+      named ? [el("span.on-phones", bot.row.rank), botName(bot)] : bot.row.rank,
+    ),
   );
   const rows = ratedBots.map((bot) =>
     el(

@@ -38,7 +38,8 @@ export class Cursor {
   /** After the last comes the first again. */
   byLandmark(kind, direction) {
     const all = direction > 0 ? this.landmarks(kind) : this.landmarks(kind).toReversed();
-    const next = all.find(({ deal, move }) => direction * (deal - this.deal || move - this.move) > 0) ?? all[0];
+    const next =
+      all.find(({ deal, move }) => direction * (deal - this.deal || move - this.move) > 0) ?? all[0];
     if (next) this.goTo(next.deal, next.move);
   }
 

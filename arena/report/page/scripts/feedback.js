@@ -27,7 +27,10 @@ export function feedbackView() {
       setback && setbackPanel(setback),
       hasPlayed && [faultsPanel(bot, own, evidenceItem), measureCards(bot), mistakesPanel(bot)],
       worst.length > 0 &&
-        panel("Its worst games, with its own notes", gamesTable(worst.map((number) => gamesByNumber.get(number)))),
+        panel(
+          "Its worst games, with its own notes",
+          gamesTable(worst.map((number) => gamesByNumber.get(number))),
+        ),
       versionsPanel(bot ?? { entrant: name }),
       older.length > 0 &&
         panel(
@@ -78,7 +81,12 @@ function evidenceItem(fault, index, prefix) {
       log ? el("pre.long", log) : el("p.empty", "Nothing."),
       notes.length > 0 && [el("h3", "Its last notes before the fault"), el("pre.long", notes.join("\n"))],
       el("h3", "To make it happen again"),
-      el("p.detail", "Save ", el("a", { href, download: file }, file), ", the requests that it was sent, and run:"),
+      el(
+        "p.detail",
+        "Save ",
+        el("a", { href, download: file }, file),
+        ", the requests that it was sent, and run:",
+      ),
       commandLine(reproduce),
     ),
   );

@@ -21,7 +21,9 @@ export function felt(game, position, step, viewer) {
   );
   const standing = position.burial ? [] : position.declarations.slice(-1);
   // A seat that forfeits takes its own spot, which may still hold its declaration or its cards of the last trick.
-  const laid = [...standing, ...position.trick].filter((play) => step.type !== "forfeit" || play.seat !== step.seat);
+  const laid = [...standing, ...position.trick].filter(
+    (play) => step.type !== "forfeit" || play.seat !== step.seat,
+  );
   const plays = laid.map((play) => playSpot(play, sideOf(play.seat), position));
   return [
     trumpCorner(position),
@@ -80,7 +82,10 @@ function playSpot(play, side, { trump, winner }) {
 }
 
 function forfeitSpot({ type, seat, kind }, sideOf) {
-  return type === "forfeit" && el(`div.spot.${sideOf(seat)}`, el("div.plaque.small", el("strong", "Forfeit"), kind));
+  return (
+    type === "forfeit" &&
+    el(`div.spot.${sideOf(seat)}`, el("div.plaque.small", el("strong", "Forfeit"), kind))
+  );
 }
 
 /** In place of the trick once the deal is over. */
@@ -117,7 +122,11 @@ function talonCorner({ deal, held, trump, exposed, burial, score, starter }, vie
       return corner("talon", "Buried", faceDown(burial.cards.length));
     const points = burial.cards.reduce((sum, card) => sum + run.rulebook.points[card], 0);
     const multiplied = score?.bonus ? ` × ${score.bonus / points}` : "";
-    return corner("talon", `Buried · ${counted(points, "point")}${multiplied}`, sortedFan(burial.cards, trump));
+    return corner(
+      "talon",
+      `Buried · ${counted(points, "point")}${multiplied}`,
+      sortedFan(burial.cards, trump),
+    );
   }
   const isKnown = !isHiddenFrom(deal, viewer) || (!held && viewer === starter);
   const items = deal.talon.map((card, index) =>

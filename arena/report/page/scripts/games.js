@@ -2,7 +2,16 @@
 import { address, remember, within } from "./address.js";
 import { botsByName, games, hasReplay, isRated, run, twinOf } from "./data.js";
 import { el, fill } from "./dom.js";
-import { dataTable, gameLink, heading, notFound, numberHeader, panel, replaysText, teamLinks } from "./parts.js";
+import {
+  dataTable,
+  gameLink,
+  heading,
+  notFound,
+  numberHeader,
+  panel,
+  replaysText,
+  teamLinks,
+} from "./parts.js";
 import { counted, endingText, figure, levelName } from "./words.js";
 
 const GAMES_A_PAGE = 50;
@@ -32,7 +41,9 @@ export function gamesView(state) {
   const unknown = [state.bot, state.against].find((name) => name && !botsByName.has(name));
   if (unknown) return notFound("bot", unknown);
   if (!KINDS.has(state.only ?? "")) return notFound("kind of game", state.only);
-  const kinds = [...KINDS].filter(([key]) => key !== "mistakes" || state.only === key || games.some((game) => game.mistakes));
+  const kinds = [...KINDS].filter(
+    ([key]) => key !== "mistakes" || state.only === key || games.some((game) => game.mistakes),
+  );
   const names = [["", "Any"], ...[...botsByName.keys()].map((name) => [name, name])];
   const menus = {
     bot: menu(names, state.bot),
@@ -157,5 +168,8 @@ function countCell(game, { field, word, title }, seats) {
   if (!guilty.length) return el("td.number.muted", 0);
   const href = address("game", { number: game.number, [word]: guilty.join("") });
   const label = el("span.on-phones", `${title}: `);
-  return el("td.number.count", el("a", { href, title: "Go to the first" }, label, countIn(game[field], seats)));
+  return el(
+    "td.number.count",
+    el("a", { href, title: "Go to the first" }, label, countIn(game[field], seats)),
+  );
 }

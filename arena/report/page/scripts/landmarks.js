@@ -8,14 +8,20 @@ export const LANDMARKS = {
 
 /** Each `{deal, move, step}` of a game that passes the test, in order. */
 export function stepsWhere(deals, test) {
-  return deals.flatMap((steps, deal) => steps.flatMap((step, move) => (test(step) ? [{ deal, move, step }] : [])));
+  return deals.flatMap((steps, deal) =>
+    steps.flatMap((step, move) => (test(step) ? [{ deal, move, step }] : [])),
+  );
 }
 
 /** The step that an address names: `fault=02` is the first of seats 0 and 2, `by=2&request=13` a reply. */
 export function stepNamed(deals, state) {
   const isBy = (step, seats) => seats?.includes(step.seat);
   const tests = [
-    ...Object.entries(LANDMARKS).map(([name, { test }]) => (step) => test(step) && isBy(step, state[name])),
+    ...Object.entries(LANDMARKS).map(
+      ([name, { test }]) =>
+        (step) =>
+          test(step) && isBy(step, state[name]),
+    ),
     (step) => step.type === "forfeit" && "forfeit" in state,
     (step) => "request" in state && String(step.request) === state.request && isBy(step, state.by),
   ];

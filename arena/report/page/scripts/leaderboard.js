@@ -2,7 +2,17 @@
 import { address, remember } from "./address.js";
 import { botsById, ratedBots, run } from "./data.js";
 import { el, fill } from "./dom.js";
-import { botLink, dataTable, gamesOf, heading, markTag, notice, numberHeader, panel, replaysText } from "./parts.js";
+import {
+  botLink,
+  dataTable,
+  gamesOf,
+  heading,
+  markTag,
+  notice,
+  numberHeader,
+  panel,
+  replaysText,
+} from "./parts.js";
 import { ticksWithin, tuningPlots } from "./plots.js";
 import { counted, eloText, figure, intervalText, shareWon, signed, timeText, wonLost } from "./words.js";
 
@@ -10,7 +20,13 @@ import { counted, eloText, figure, intervalText, shareWon, signed, timeText, won
 const COLUMNS = [
   { key: "rank", title: "#", value: (bot) => bot.row.rank, cell: (bot) => bot.row.rank, always: true },
   { key: "range", title: "Could be", value: (bot) => bot.row.rank_low + bot.row.rank_high, cell: rangeCell },
-  { key: "name", title: "Bot", value: (bot) => bot.name, cell: (bot) => [botLink(bot), markTag(bot)], always: true },
+  {
+    key: "name",
+    title: "Bot",
+    value: (bot) => bot.name,
+    cell: (bot) => [botLink(bot), markTag(bot)],
+    always: true,
+  },
   { key: "elo", title: "Elo", down: true, value: (bot) => bot.row.elo, cell: (bot) => eloText(bot.row) },
   { key: "plot" },
   {
@@ -33,7 +49,8 @@ const COLUMNS = [
     title: "Faults",
     down: true,
     value: (bot) => bot.row.faults,
-    cell: (bot) => (bot.row.faults ? el("a", { href: gamesOf(bot, { only: "faults" }) }, figure(bot.row.faults)) : 0),
+    cell: (bot) =>
+      bot.row.faults ? el("a", { href: gamesOf(bot, { only: "faults" }) }, figure(bot.row.faults)) : 0,
     always: true,
   },
   {
@@ -52,7 +69,8 @@ const COLUMNS = [
 
 export function leaderboardView(state) {
   if (run.tuning && !run.games.length) {
-    const subtitle = "No game of the closing match has been played, so nothing says yet whether these values are better.";
+    const subtitle =
+      "No game of the closing match has been played, so nothing says yet whether these values are better.";
     return { title: "Tuning", content: [heading("Tuning", subtitle), tuningPlots(run.tuning)] };
   }
   return {
@@ -76,7 +94,10 @@ function matchTable({ title, estimates }) {
       figures.map((text) => el("td.number", text.replaceAll("-", "−"))),
     ),
   );
-  return dataTable([el("th", { scope: "col" }, title), ...["Estimate", "95% interval"].map(numberHeader)], rows);
+  return dataTable(
+    [el("th", { scope: "col" }, title), ...["Estimate", "95% interval"].map(numberHeader)],
+    rows,
+  );
 }
 
 function sortableTable(state) {
@@ -172,7 +193,8 @@ function warnings() {
   const left = run.unplayed ? `, with ${counted(run.unplayed, "planned game")} still to play` : "";
   const groups = run.groups.map((group) => group.map((id) => botsById.get(id).name).join(", "));
   return [
-    run.running && notice(`The run was still going when this page was written, ${timeText(run.ended)}${left}.`),
+    run.running &&
+      notice(`The run was still going when this page was written, ${timeText(run.ended)}${left}.`),
     !run.running && left !== "" && notice(`The run is unfinished${left}.`),
     run.totals.games === 0 && notice("There are no rated games yet."),
     run.totals.games > 0 &&

@@ -70,7 +70,11 @@ function swingsPanel(both, replays, onCompare) {
       both.map((game, side) => outcomeCell(game, outcomes[side])),
       el(
         "td",
-        el("button.button", { onclick: () => onCompare(index), "aria-label": `Compare deal ${index + 1}` }, "Compare"),
+        el(
+          "button.button",
+          { onclick: () => onCompare(index), "aria-label": `Compare deal ${index + 1}` },
+          "Compare",
+        ),
         differencesOf(replays.map((replay) => replay.deals[index])).map((text) => el("span.tag.lost", text)),
       ),
     ),

@@ -61,11 +61,7 @@ export function teamMark(team) {
 }
 
 export function teamLabel(game, team) {
-  return el(
-    "span.team",
-    teamMark(team),
-    nameText(teamText(game, team)),
-  );
+  return el("span.team", teamMark(team), nameText(teamText(game, team)));
 }
 
 export function linkButton(text, href) {
@@ -142,6 +138,11 @@ export function missingReplay(game) {
 }
 
 export function notFound(what, name) {
-  const text = name ? [`This page has no ${what} “`, el("bdi", name), "”."] : `This page has no such ${what}.`;
-  return { title: "Not found", content: heading("Not found", text, linkButton("All games", address("games"))) };
+  const text = name
+    ? [`This page has no ${what} “`, el("bdi", name), "”."]
+    : `This page has no such ${what}.`;
+  return {
+    title: "Not found",
+    content: heading("Not found", text, linkButton("All games", address("games"))),
+  };
 }

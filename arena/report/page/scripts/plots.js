@@ -46,13 +46,21 @@ export function tuningPlots({ bot, deals, params }) {
   const cards = params.map(({ name, least, most, path }) => {
     const journey = `from ${shortNumber(path[0])} to ${shortNumber(path.at(-1))}`;
     const { x, y, draw } = plotFrame([0, deals.at(-1)], [least, most]);
-    const start = svg("line.start", { x1: x(0), x2: PLOT.width - PLOT.right, y1: y(path[0]), y2: y(path[0]) });
+    const start = svg("line.start", {
+      x1: x(0),
+      x2: PLOT.width - PLOT.right,
+      y1: y(path[0]),
+      y2: y(path[0]),
+    });
     return panel(
       el("bdi", name),
       el(
         "p.headline",
         el("strong", shortNumber(path.at(-1))),
-        el("span.muted", `from ${shortNumber(path[0])}, within ${shortNumber(least)} to ${shortNumber(most)}`),
+        el(
+          "span.muted",
+          `from ${shortNumber(path[0])}, within ${shortNumber(least)} to ${shortNumber(most)}`,
+        ),
       ),
       draw(
         `${name} went ${journey}`,

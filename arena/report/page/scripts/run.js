@@ -26,7 +26,10 @@ export function runView() {
   return {
     title: "Run",
     content: [
-      heading("The run", `${run.file ? `From ${run.file}, refereed` : "Refereed"} by arena ${run.arenas.join(" and ")}`),
+      heading(
+        "The run",
+        `${run.file ? `From ${run.file}, refereed` : "Refereed"} by arena ${run.arenas.join(" and ")}`,
+      ),
       el("div.columns", panel("Games", gameFacts()), panel("Clocks and limits", limitFacts())),
       el(
         "div.columns",
@@ -97,7 +100,12 @@ function programs() {
     ),
   ];
   const rows = bots.map((bot) =>
-    el("tr", el("td", botLink(bot), markTag(bot)), bot.program && files(bot.program), el("td", el("code", bot.version))),
+    el(
+      "tr",
+      el("td", botLink(bot), markTag(bot)),
+      bot.program && files(bot.program),
+      el("td", el("code", bot.version)),
+    ),
   );
   return dataTable(["Bot", ...(bots[0]?.program ? ["Hand-in", "File that plays"] : []), "Version"], rows);
 }

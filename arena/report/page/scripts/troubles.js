@@ -11,7 +11,9 @@ export function faultsPanel(bot, inFull = bot.faults.filter((fault) => "detail" 
   if (!bot.faults.length) return panel("Faults", el("p.empty", "None."));
   const total = (faults) => faults.reduce((sum, fault) => sum + countOf(fault), 0);
   const uncounted = bot.rated ? bot.faults.filter(({ game }) => !isRated(gamesByNumber.get(game))) : [];
-  const rest = bot.faults.filter(({ game, seat }) => !inFull.some((one) => one.game === game && one.seat === seat));
+  const rest = bot.faults.filter(
+    ({ game, seat }) => !inFull.some((one) => one.game === game && one.seat === seat),
+  );
   return panel(
     `Faults: ${figure(total(bot.faults) - total(uncounted))}`,
     uncounted.length > 0 &&
@@ -58,6 +60,9 @@ export function mistakesPanel(bot) {
   return panel(
     "Its worst moves, by the analysis",
     dataTable(["Move", numberHeader("Points lost"), "Kind", "It played", "The coach"], rows),
-    el("p", el("a", { href: address("games", { bot: bot.name, only: "mistakes" }) }, "All games with a mistake")),
+    el(
+      "p",
+      el("a", { href: address("games", { bot: bot.name, only: "mistakes" }) }, "All games with a mistake"),
+    ),
   );
 }

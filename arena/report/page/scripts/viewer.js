@@ -41,7 +41,9 @@ export async function gameView(state, signal) {
   const viewer = new Viewer(replaying, await Promise.all(replaying.map(loadReplay)), state);
   viewer.controls.listen(signal);
   addEventListener("resize", () => (viewer.table.style.minHeight = ""), { signal });
-  const forfeit = game.forfeit && linkButton("The forfeit", address("game", { number: game.number, forfeit: game.forfeit.seat }));
+  const forfeit =
+    game.forfeit &&
+    linkButton("The forfeit", address("game", { number: game.number, forfeit: game.forfeit.seat }));
   const actions = [forfeit, replaying[1] && [viewer.twinLink, viewer.pairLink]];
   return {
     title,
@@ -70,7 +72,12 @@ class Viewer {
     this.log = new Log(this.cursor, game, (move) => this.#jump(this.cursor.deal, move));
     this.element = el(
       "div.viewer",
-      el("div.stage", this.table, el("div.console", this.caption, this.controls.element, this.controls.extras), keyHelp()),
+      el(
+        "div.stage",
+        this.table,
+        el("div.console", this.caption, this.controls.element, this.controls.extras),
+        keyHelp(),
+      ),
       el(
         "div.sidebar",
         panel("Attackers' points", this.meter),
@@ -127,7 +134,10 @@ class Viewer {
       return;
     }
     const isThrownIn = theirs[move].type === "redeal";
-    fill(twinLink, isThrownIn ? `Same cards, which game ${twin.number} threw in` : "Same cards, teams swapped");
+    fill(
+      twinLink,
+      isThrownIn ? `Same cards, which game ${twin.number} threw in` : "Same cards, teams swapped",
+    );
     twinLink.href = address("game", { number: twin.number, ...cursor.state, move });
   }
 
