@@ -48,7 +48,7 @@ def public_name(name: str, ids: Collection[str]) -> str:
 
 
 def _ids_in(results: Results) -> set[str]:
-    """A roster with a single column gives its text as both id and name, and it is an id if it looks like one."""
+    """A roster of one column has its text as both id and name: it is an id if it looks like one."""
     people = read_stored_roster(results)
     ids = {one for person in people for one in (person.id, *person.other_ids)} | {
         *read_owners(results).values()

@@ -82,7 +82,7 @@ export class Comparison {
 
   #draw(at) {
     this.at = within(at, 0, this.moments.length - 1);
-    const tags = differencesOf(this.#steps()).map((text) => el("span.tag.lost", text));
+    const tags = differencesOf(this.#steps()).map((text) => [" ", el("span.tag.lost", text)]);
     fill(this.remark, this.#remark(), tags);
     const moment = this.moments[this.at];
     const moving = this.#steps()
