@@ -15,8 +15,7 @@ import psutil
 
 from arena.results.reader import open_results
 from arena.results.standings import read_standings
-from arena.submissions.settling import SECONDS_TO_SETTLE
-from benchmarks.timing import ARENA
+from benchmarks.timing import ARENA, cost_of
 
 FIELD = 30
 CHANGES, AT_ONCE = 1000, 20
@@ -28,12 +27,13 @@ class Ladder:
         self.bots, self.file, self._log = folder / "bots", folder / "ladder.sqlite", folder / "log"
         subprocess.run(["cc", "-O2", "-o", folder / "bot", Path(__file__).with_name("instant.c")], check=True)
         self._program = (folder / "bot").read_bytes()
+        self.page = folder / "index.html"
         self.bots.mkdir()
         for number in range(FIELD):
             self.drop(f"bot{number}")
         command = [ARENA, "tournament", self.bots, "--watch", "--out", self.file, "--jobs", "2", *flags]
         with self._log.open("w") as log:
-            self.process = psutil.Popen([*command, "--report", folder / "index.html"], stdout=log, stderr=log)
+            self.process = psutil.Popen([*command, "--report", self.page], stdout=log, stderr=log)
 
     def drop(self, name: str, *, is_broken: bool = False) -> None:
         program = b"#!/bin/sh\nexit 1\n#" if is_broken else self._program
@@ -42,9 +42,16 @@ class Ladder:
 
     def wait_until(self, condition: Callable[[], object]) -> None:
         while not condition():
-            if self.process.poll() is not None:
-                sys.exit(self._log.read_text()[-2000:])
-            time.sleep(1)
+            self.wait_a_second()
+
+    def wait_a_second(self) -> None:
+        if self.process.poll() is not None:
+            sys.exit(self._log.read_text()[-2000:])
+        time.sleep(1)
+
+    def versions(self) -> int:
+        with open_results(self.file) as results:
+            return len(results.bots())
 
     def rests(self) -> int:
         return self._log.read_text().count("Resting")
@@ -87,7 +94,7 @@ def placing() -> None:
         for number in range(NEWCOMERS):
             name, began, cpu = f"new{number}", time.monotonic(), ladder.cpu_seconds()
             ladder.drop(name)
-            ladder.wait_until(lambda name=name: ladder.placed(name))  # type: ignore[misc]
+            ladder.wait_until(lambda name=name: ladder.placed(name))
             seconds, spent = time.monotonic() - began, ladder.cpu_seconds() - cpu
             print(
                 f"newcomer within ±100 Elo: {seconds:.0f} s (target: 60), {spent:.0f} CPU-seconds, "
@@ -109,15 +116,17 @@ def changing() -> None:
     """New versions, broken ones, and bots that leave for newcomers. Figures are peaks of 100 changes."""
     chance, names = random.Random(0), [f"bot{number}" for number in range(FIELD)]
     with running("--deals", "1") as ladder:
-        seen, marks = [], []
+        seen, marks, versions = [], [], FIELD
+        ladder.wait_until(lambda: ladder.page.exists() and ladder.versions() == FIELD)
         for done in range(AT_ONCE, CHANGES + 1, AT_ONCE):
             for at in chance.sample(range(FIELD), AT_ONCE):
                 if (kind := chance.random()) < 0.2:
                     (ladder.bots / names[at]).unlink()
                     names[at] = f"bot{done}-{at}"
                 ladder.drop(names[at], is_broken=kind > 0.9)
-            for _ in range(6):
-                time.sleep(SECONDS_TO_SETTLE / 2)
+                versions += kind <= 0.9
+            while ladder.versions() < versions:
+                ladder.wait_a_second()
                 seen.append(ladder.holdings())
             if done % 100 == 0:
                 marks.append([max(column) for column in zip(*seen, strict=True)])
@@ -127,11 +136,10 @@ def changing() -> None:
                         done, *marks[-1]
                     )
                 )
-        with open_results(ladder.file) as results:
-            ratios = ", ".join(
-                f"{last / early:.2f}×" for early, last in zip(marks[1], marks[-1], strict=True)
-            )
-            print(f"{len(results.bots())} versions; last hundred against second: {ratios} (target: flat)")
+        ratios = ", ".join(f"{last / early:.2f}×" for early, last in zip(marks[1], marks[-1], strict=True))
+        print(f"the last hundred against the second: {ratios} (target: flat)")
+        page = cost_of([ARENA, "report", ladder.file, "--public", "--current", "--out", ladder.page])
+        print(f"its page, of {versions} versions: {page.cpu_seconds:.0f} CPU-seconds, {page.peak_mb:.0f} MB")
 
 
 if __name__ == "__main__":

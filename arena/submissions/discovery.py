@@ -21,7 +21,7 @@ from arena.submissions.litter import ResultsFiles, is_litter
 from arena.submissions.names import with_names
 from arena.submissions.one_or_many import Folder
 from arena.submissions.parameters import values_in_force
-from arena.submissions.resubmissions import keep_latest
+from arena.submissions.resubmissions import latest_uploads
 from arena.submissions.revisions import at_revision
 from arena.submissions.variants import Spelling, read_spelling
 from arena.submissions.zips import is_zip
@@ -42,13 +42,7 @@ def find_bots(
         finder.take_alone(paths[0], may_be_one)
     else:
         finder.take_several([text for text in paths if text not in with_suffix])
-    typed = set(map(absolute, paths))
-
-    def student_of(one: HandIn | Refused) -> tuple[str, str] | None:
-        upload = upload_named(one.path.name)
-        return upload.student if upload and typed.isdisjoint([one.path, *one.siblings]) else None
-
-    latest, earlier = keep_latest(list(finder.found.values()), student_of)
+    latest, earlier = latest_uploads(list(finder.found.values()), set(map(absolute, paths)))
     found = sorted([*latest, *map(finder.one_bot, with_suffix)], key=lambda one: one.path)
     passed_over = list(dict.fromkeys(one for one in finder.passed_over if one.path not in finder.found))
     field = Field(passed_over=[*passed_over, *earlier], remarks=finder.remarks)

@@ -55,7 +55,7 @@ def why_no_bot(names: Collection[str], programs: Collection[str]) -> str:
         return f"has only {listed(programs)}, for testing or training: hand in the bot too"
     if not names:
         return "is empty: hand in the bot's source code"
-    if all(map(kinds.is_document, names)):
+    if all(kinds.is_document(name) or suffix(name) == ".html" for name in names):
         return f"has only {listed(names)}, and no program: hand in the bot's source code too"
     return (
         f"has no entry point among {listed(names)}: add a main file, such as main.py; in another language, "

@@ -1,11 +1,28 @@
 """Of the hand-ins that one entrant made in turn, the last."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence, Set
+from pathlib import Path
 
 from arena.submissions.downloads import copy_of, upload_named
 from arena.submissions.hand_in import HandIn, PassedOver, Refused
+
+
+def latest_uploads(
+    found: Sequence[HandIn | Refused], typed: Set[Path]
+) -> tuple[list[HandIn | Refused], list[PassedOver]]:
+    """Of a student who is in several downloads. Whoever `typed` the path of a hand-in wants that one."""
+    uploads = {one.path: upload for one in found if (upload := upload_named(one.path.name))}
+    students = {(path.parent, upload.lasting, upload.student) for path, upload in uploads.items()}
+    shared = {lasting for (_, lasting), count in Counter(one[:2] for one in students).items() if count > 1}
+
+    def student_of(one: HandIn | Refused) -> Hashable | None:
+        if (upload := uploads.get(one.path)) and typed.isdisjoint([one.path, *one.siblings]):
+            return upload.student if upload.lasting in shared else upload.lasting
+        return None
+
+    return keep_latest(found, student_of)
 
 
 def keep_latest(

@@ -131,11 +131,11 @@ def test_the_list_says_who_is_missing_what_is_nobody_s_and_what_is_the_same():
 def test_downloads_play_where_they_lie_and_a_later_one_replaces_an_earlier():
     moodle = "Cy_5_assignsubmission_file/bot.py"
     week9 = {"ann_11_500_bot.py": bot(1), "bo_12_501_bot.py": bot(2), moodle: bot(3)}
-    week10 = {"ann_LATE_11_600_new.py": bot(4), moodle: bot(5)}
+    week10 = {"ann_LATE_11_600_new.py": bot(4), moodle.replace("5", "8"): bot(5)}
     write("in/week10", week10)
     field = find_bots([write("in", {"week9.zip": zipped(week9), "house.py": bot(0)})])
     assert [str(one.path.relative_to(Path.cwd() / "in")) for one in field.everyone] == [
-        "week10/Cy_5_assignsubmission_file",
+        "week10/Cy_8_assignsubmission_file",
         "week10/ann_LATE_11_600_new.py",
         "week9.zip/bo_12_501_bot.py",
         "house.py",
