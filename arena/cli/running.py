@@ -31,7 +31,10 @@ from arena.tractor import Rules
 
 run_options = options.together(
     click.option(
-        "--seed", metavar="TEXT", help="Deal the same cards again. Default: a secret, kept in the file."
+        "--seed",
+        metavar="TEXT",
+        help="Repeat a run: the same text deals the same cards to bots of the same names. "
+        "Default: a secret, kept in the file.",
     ),
     click.option(
         "--jobs", type=options.whole_number(1, 1024), metavar="N", help="Games at once. Default: the cores."

@@ -42,10 +42,11 @@ def find_bots(
         finder.take_alone(paths[0], may_be_one)
     else:
         finder.take_several([text for text in paths if text not in with_suffix])
-    latest, earlier = latest_uploads(list(finder.found.values()), set(map(absolute, paths)))
+    typed = frozenset(map(absolute, paths))
+    latest, earlier = latest_uploads(list(finder.found.values()), typed)
     found = sorted([*latest, *map(finder.one_bot, with_suffix)], key=lambda one: one.path)
     passed_over = list(dict.fromkeys(one for one in finder.passed_over if one.path not in finder.found))
-    field = Field(passed_over=[*passed_over, *earlier], remarks=finder.remarks)
+    field = Field(passed_over=[*passed_over, *earlier], remarks=finder.remarks, typed=typed)
     return field.holding(with_names(found, finder.builtins))
 
 

@@ -10,14 +10,16 @@ from arena.submissions.field import Field
 from arena.submissions.hand_in import HandIn, Refused
 from arena.submissions.names import distinct_names
 from arena.submissions.owners import Match, Owners
-from arena.submissions.resubmissions import keep_latest
+from arena.submissions.resubmissions import keep_latest, latest_uploads
 from arena.submissions.roster import Person
 from arena.text import listed
 
 
 def with_roster(field: Field, people: Sequence[Person]) -> Field:
+    """With no `people`, the sites' own names must tell who is who."""
     if not people:
-        return field
+        latest, earlier = latest_uploads(field.everyone, field.typed, renumbered=True)
+        return replace(field.holding(latest), passed_over=[*field.passed_over, *earlier])
     owners, examples = Owners(people), set(builtin_bots().values())
     handed_in = [one for one in field.everyone if one.path not in examples and not one.variant]
     matches = _less_namesakes({one.name: owners.of(one.path.name) for one in handed_in}, handed_in)

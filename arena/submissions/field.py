@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from arena.submissions import kinds
 from arena.submissions.errors import BotUnusable
@@ -15,7 +16,7 @@ from arena.submissions.versions import scratch_test
 
 @dataclass
 class Field:
-    """`remarks` say how a path was read where it could be read otherwise.
+    """`remarks` say how a path was read where it could be read otherwise, and `typed` are those paths.
 
     With a roster it has `owners`, and `strays` names the hand-ins that are nobody's, each with any reason.
     """
@@ -24,6 +25,7 @@ class Field:
     refused: list[Refused] = field(default_factory=list)
     passed_over: list[PassedOver] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    typed: frozenset[Path] = frozenset()
     owners: Owners | None = None
     strays: dict[str, str] = field(default_factory=dict)
 

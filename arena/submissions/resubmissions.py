@@ -10,16 +10,19 @@ from arena.submissions.hand_in import HandIn, PassedOver, Refused
 
 
 def latest_uploads(
-    found: Sequence[HandIn | Refused], typed: Set[Path]
+    found: Sequence[HandIn | Refused], typed: Set[Path], *, renumbered: bool = False
 ) -> tuple[list[HandIn | Refused], list[PassedOver]]:
-    """Of a student who is in several downloads. Whoever `typed` the path of a hand-in wants that one."""
+    """Of a student who is in several downloads. Whoever `typed` the path of a hand-in wants that one.
+
+    Students may have been `renumbered` or renamed, unless one download has two who would then be the same.
+    """
     uploads = {one.path: upload for one in found if (upload := upload_named(one.path.name))}
     students = {(path.parent, upload.lasting, upload.student) for path, upload in uploads.items()}
     shared = {lasting for (_, lasting), count in Counter(one[:2] for one in students).items() if count > 1}
 
     def student_of(one: HandIn | Refused) -> Hashable | None:
         if (upload := uploads.get(one.path)) and typed.isdisjoint([one.path, *one.siblings]):
-            return upload.student if upload.lasting in shared else upload.lasting
+            return upload.lasting if renumbered and upload.lasting not in shared else upload.student
         return None
 
     return keep_latest(found, student_of)

@@ -133,7 +133,10 @@ def test_downloads_play_where_they_lie_and_a_later_one_replaces_an_earlier():
     week9 = {"ann_11_500_bot.py": bot(1), "bo_12_501_bot.py": bot(2), moodle: bot(3)}
     week10 = {"ann_LATE_11_600_new.py": bot(4), moodle.replace("5", "8"): bot(5)}
     write("in/week10", week10)
-    field = find_bots([write("in", {"week9.zip": zipped(week9), "house.py": bot(0)})])
+    found = find_bots([write("in", {"week9.zip": zipped(week9), "house.py": bot(0)})])
+    namesakes = with_roster(found, [Person("5", "Cy"), Person("8", "Cy")])
+    assert [one.person for one in namesakes.everyone if one.person] == ["5", "8"]
+    field = with_roster(found, [])
     assert [str(one.path.relative_to(Path.cwd() / "in")) for one in field.everyone] == [
         "week10/Cy_8_assignsubmission_file",
         "week10/ann_LATE_11_600_new.py",
