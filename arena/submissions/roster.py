@@ -153,8 +153,9 @@ def _first_rows(text: str, separator: str) -> Iterator[dict[str, list[int]]]:
 def _kind_of(heading: str) -> str | None:
     """It may be in two languages, or have a remark in brackets."""
     for part in (heading, *re.split(rf"([{CHINESE}]+)", re.sub(r"[(（].*", "", heading))):
+        plain = folded(part.replace("#", " number"))
         for kind, pattern in _HEADINGS.items():
-            if re.fullmatch(pattern, folded(part.replace("#", " number"))):
+            if re.fullmatch(pattern, plain):
                 return kind
     return None
 
