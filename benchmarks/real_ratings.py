@@ -7,6 +7,7 @@ variance of the gap for each deal played, over that of the gap by wins. It takes
 """
 
 import math
+import re
 import shutil
 import sys
 import tempfile
@@ -39,7 +40,7 @@ def bot(name: str, folder: Path) -> str:
         (folder / name / "bot.toml").write_text(f'run = "python yardstick.py {setting or 0}"')
     elif setting:
         manifest = shutil.copytree(builtin_bots()[kind], folder / name, dirs_exist_ok=True) / "bot.toml"
-        manifest.write_text(manifest.read_text().replace("./search 128", f"./search {setting}"))
+        manifest.write_text(re.sub(r"samples = \d+", f"samples = {setting}", manifest.read_text()))
     return str(folder / name) if (folder / name).exists() else f"builtin:{name}"
 
 

@@ -9,6 +9,7 @@ import click
 from arena.errors import ArenaError
 from arena.outputs import undone_on_failure
 from arena.submissions.contents import read_path
+from arena.submissions.examples import cpp_library
 from arena.submissions.kinds import LANGUAGES, suffix
 from arena.submissions.scaffolds import TEMPLATE_LANGUAGES, TEMPLATES, copy_shipped, is_taken
 from arena.text import printable
@@ -35,6 +36,8 @@ def command(path: Path, lang: str | None) -> None:
         source, to_edit = source / main_file, path
     with undone_on_failure(path):
         copy_shipped(source, path)
+        if language == "cpp":
+            copy_shipped(cpp_library(), path / cpp_library().name)
 
     if toolchain and not shutil.which(toolchain):
         click.echo(f"warning: this bot needs {toolchain}, which is not on PATH", err=True)

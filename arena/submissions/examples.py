@@ -20,6 +20,11 @@ def builtin_bots() -> dict[str, Path]:
     }
 
 
+def cpp_library() -> Path:
+    """The rules in C++. A bot's folder must hold all that builds it, so they lie in that of `search`."""
+    return builtin_bots()["search"] / "tractor"
+
+
 def known_name(name: str, known: Collection[str]) -> str:
     """Where a bot of a run is wanted, `builtin:greedy` does for `greedy`."""
     plain = name.removeprefix(BUILTIN_PREFIX)

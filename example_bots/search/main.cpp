@@ -1,32 +1,30 @@
-// The search bot. Usage: search [SAMPLES]
+// The search bot. It reads weights.bin from the folder that it is started in.
 //
-// For each move it deals the cards that it cannot see up to SAMPLES times, has a rule-based policy
-// play its candidates out in each deal, and keeps the one that does best. With 0 samples the policy
-// plays alone.
+// For each move it deals the cards that it cannot see many times, has a policy play its candidates on in
+// each deal, and keeps the one that does best.
 //
-//   rules/      cards as bits, tricks and house rules; start at table.hpp
-//   policy/     declaring, burying and playing by weighted features; start at policy.hpp
+//   tractor/    the rules and card counting, a library of its own; start at seat.hpp and table.hpp
+//   network/    the small neural networks and their weights
+//   policy/     declaring, burying and playing without lookahead; start at policy.hpp
 //   lookahead/  sampling the hidden cards and comparing moves; start at search.hpp
+//   fit/        the program that makes weights.bin
 //   bot.hpp     the protocol
 
 #include <iostream>
 
 #include "bot.hpp"
 
-constexpr int kDefaultSamples = 128;
-
-int main(int argc, char** argv) {
-  const std::string samples = argc > 1 ? argv[1] : std::to_string(kDefaultSamples);
-  const bool is_number = !samples.empty() && samples.find_first_not_of("0123456789") == samples.npos;
-  if (argc > 2 || !is_number || samples.size() > 6) {
-    std::cerr << "usage: search [SAMPLES], where SAMPLES is a whole number from 0 to 999999\n";
-    return 2;
-  }
+int main() try {
+  const std::unique_ptr<Weights> weights = read_weights("weights.bin");
+  if (!weights) throw std::runtime_error("weights.bin is missing, or is for other features: see fit/fit.cpp");
   std::ios::sync_with_stdio(false);
-  Bot bot(std::stoi(samples));
+  Bot bot(*weights);
   for (std::string line; std::getline(std::cin, line);) {
-    const Json request = Json::parse(line);
+    const Json request = JsonParser(line).parse();
     const std::string cards = to_json(bot.answer(request));
-    std::cout << "{\"id\":" << request["id"].number() << ",\"cards\":" << cards << "}" << std::endl;
+    std::cout << "{\"id\":" << request["id"].integer() << ",\"cards\":" << cards << "}" << std::endl;
   }
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 2;
 }

@@ -1,10 +1,11 @@
-// `arena judge` by the search bot's own rules code: house rules as the argument, then a position a
+// `arena judge` by the C++ library: house rules as the argument, then a position a
 // line in and a ruling a line out.
 
 #include <iostream>
 
-#include "rules/table.hpp"
-#include "wire.hpp"
+#include "tractor/seat.hpp"
+
+using namespace tractor;
 
 std::string shape_name(const Rules& rules, Cards cards) {
   if (!rules.one_suit(cards)) return "mixed_suits";
@@ -22,7 +23,7 @@ std::string score(int points) {
 std::string ruling(const Json& position, HouseRules house) {
   const Rules rules(read_trump(position["trump"]), house);
   const auto read = [&](const Json& names) { return rules.cards(names.texts()); };
-  const std::string& kind = position["kind"].text();
+  const std::string& kind = position["kind"].text;
   const Cards lead = read(position["lead"]);
   if (kind == "shape") return '"' + shape_name(rules, read(position["cards"])) + '"';
   if (kind == "follow") {
@@ -31,18 +32,19 @@ std::string ruling(const Json& position, HouseRules house) {
   }
   if (kind == "winner") {
     Table table(rules, 0);
-    for (const Json& play : position["plays"].items()) table.play(read(play));
+    for (const Json& play : position["plays"].items) table.play(read(play));
     return std::to_string(table.trick.winner);
   }
   if (kind == "throw") {
-    const std::vector<Json>& others = position["others"].items();
+    const std::vector<Json>& others = position["others"].items;
     const Cards led = rules.cards_led(lead, {read(others[0]), read(others[1]), read(others[2])});
     return to_json(rules.names(led));
   }
-  return score(position["points"].number());
+  return score(position["points"].integer());
 }
 
 int main(int, char** argv) {
-  const HouseRules house = read_house_rules(Json::parse(argv[1]));
-  for (std::string line; std::getline(std::cin, line);) std::cout << ruling(Json::parse(line), house) << '\n';
+  const HouseRules house = read_house_rules(JsonParser(argv[1]).parse());
+  for (std::string line; std::getline(std::cin, line);)
+    std::cout << ruling(JsonParser(line).parse(), house) << '\n';
 }

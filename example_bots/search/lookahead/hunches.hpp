@@ -1,139 +1,177 @@
-// What the play so far suggests, short of proof, about who holds a card. A weight is the logarithm
-// of how much likelier that makes it; its second number is added by the end of the deal.
+// Where each unseen card is likely to be, from what the seat to move knows and the signs that it has read.
 #pragma once
 
-#include "../policy/score.hpp"
-#include "memory.hpp"
+#include "../tractor/memory.hpp"
+#include "signs.hpp"
 
 namespace hunches {
 
-// What a starter buries, and so what it keeps.
-constexpr Weight kTalonTrump{-8.08, -0.73};
-constexpr Weight kTalonAce{-3.67, 0.155};
-constexpr Weight kTalonFive{-1.01, -0.522};
-constexpr Weight kTalonTen{-1.2, -0.028};
-constexpr Weight kTalonHeight{-0.094, -0.104};
-constexpr Weight kTalonStarterVoid{1.77, -0.741};
-constexpr Weight kTalonStarterPlayed{-0.019, -0.246};
-constexpr Weight kStarterTrump{0.573, -1.07};
-constexpr Weight kStarterPlayed{-0.013, -0.468};
-constexpr Weight kDeclarerTrump{0.172, 0.114};
+// The holders of unseen cards are the talon, and then the other seats by their steps from the mover.
+constexpr int kTalon = 0;
+constexpr int kHolders = 4;
 
-// Cards that a seat would probably have played, had it held them.
-constexpr Weight kTwinLed{-4.5, -0.042};
-constexpr Weight kTwinFollowed{-2.8, 0.575};
-constexpr Weight kMasterOfSuitLed{-1.19, 0.302};
-constexpr Weight kCheaper{-0.403, -1.24};
-constexpr Weight kCheaperWinner{-0.26, -0.053};
-constexpr Weight kInsteadOfPoints{-1.34, 0.193};
-constexpr Weight kInsteadOfTrump{-1.68, -0.46};
-constexpr Weight kPointsForPartner{-1.16, -1.12};
-constexpr Weight kWinner{-0.221, -0.035};
-constexpr Weight kWinnerOfPoints{-0.714, -0.434};
-constexpr Weight kRuffOfPoints{-0.657, -0.514};
+enum Shared {
+  kProgress,
+  kNoTrumpSuit,
+  kUndeclared,
+  kCopies,  // of the face that are loose, and all that follows is of the face or its suit
+  kTwinHeld = kCopies + 2,
+  kFive,
+  kTen,
+  kSuitHeld,
+  kSuitLoose,
+  kHeight,  // plain, or trump
+  kHigher = kHeight + 2 * 16,
+  kShared = kHigher + 2 * 10,
+};
 
-// For each of the weights just above, the faces that one seat's plays speak against.
-struct Signs {
-  Faces twin_led = 0, twin_followed = 0, master_of_suit_led = 0;
-  Faces cheaper = 0, cheaper_winner = 0, instead_of_points = 0, instead_of_trump = 0;
-  Faces points_for_partner = 0, winner = 0, winner_of_points = 0, ruff_of_points = 0;
-  Cards played;
+// For each other seat.
+enum OfSeat {
+  kIsStarter,
+  kIsDeclarer,
+  kDeclaredPair,
+  kLeads,
+  kWeakLeads,
+  kSinceWeakLead,
+  kHasPlayed,
+  kDensity,
+  kLacks,
+  kLacksPair,
+  kTwinShown,
+  kTwinPlayed,
+  kTrumpOfStarter,
+  kTrumpOfDeclarer,
+  kSuitLed,
+  kSuitDiscarded,
+  kSuitPointsPlayed,
+  kSuitPlayed,
+  kSign = kSuitPlayed + 8,
+  kOfSeat = kSign + kSigns,
+};
 
-  void read(const Table& table, Cards cards) {
-    played += cards;
-    if (table.trick.plays == 0) return read_lead(table, cards);
-    twin_followed |= cards.singles();
-    const Face face = table.rules->beats(table.trick.lead, cards, table.trick.best);
-    if (face == kCannotWin) return read_losing_play(table, cards);
-    // With no need to play higher, a seat wins as cheaply as it can.
-    const bool ruffs = table.rules->suit_of[face] != table.trick.lead.suit;
-    if (table.trick.lead.size == 1 && (ruffs || table.trick.plays == kSeats - 1)) {
-      cheaper_winner |= table.rules->over(table.trick.best) & table.rules->below[face];
+// For each holder, the logarithms of its liking for a card, and of its liking for both copies together.
+using Net = Network<kShared + (kHolders - 1) * kOfSeat, 64, 32, 2 * kHolders>;
+
+// Close to std::exp, whose last digits differ between libraries.
+inline float exponential(float exponent) {
+  float power = 1 + std::clamp(exponent, -12.f, 12.f) / 256;
+  for (int squaring = 0; squaring < 8; ++squaring) power *= power;
+  return power;
+}
+
+// The odds of a face's copies: in proportion to `chance` for each, times `affinity` if they lie together.
+struct Hunch {
+  std::array<float, kHolders> chance{};
+  std::array<float, kHolders> affinity{};
+
+  // For one copy: in proportion to the chance that each holder has it.
+  std::array<float, kHolders> odds(int copies) const {
+    if (copies == 1) return chance;
+    std::array<float, kHolders> found{};
+    for (int holder = 0; holder < kHolders; ++holder) {
+      for (int other = 0; other < kHolders; ++other) {
+        found[holder] += chance[holder] * chance[other] * (other == holder ? affinity[holder] : 1);
+      }
     }
-  }
-
- private:
-  void read_lead(const Table& table, Cards cards) {
-    const Rules& rules = *table.rules;
-    const int suit = rules.first_suit(cards);
-    twin_led |= cards.singles();
-    if (suit != kTrumps) master_of_suit_led |= highest_bit(table.unplayed.faces & rules.suit[suit]);
-  }
-
-  void read_losing_play(const Table& table, Cards cards) {
-    const Rules& rules = *table.rules;
-    const Trick& trick = table.trick;
-    const Faces led = rules.suit[trick.lead.suit];
-    const bool is_void = cards.faces & ~led;
-    const Faces choice = is_void ? ~rules.trumps() & ~led : led;
-    const Faces blanks = cards.singles() & choice & ~rules.counters();
-    const Faces higher = rules.over(trick.best);
-    for (Face face : Each{blanks}) cheaper |= rules.below[face] & ~rules.counters();
-    if (cards.faces & ~led & rules.trumps()) instead_of_trump |= ~rules.trumps();
-    if (same_team(trick.winner, table.turn)) {
-      const bool safe = trick.plays == kSeats - 1 || trick.lead.size > 1 ||
-                        !(rules.above[trick.best] & table.unplayed.faces);
-      if (safe && blanks) points_for_partner |= choice & rules.counters();
-      return;
-    }
-    if (cards.singles() & choice & rules.counters()) instead_of_points |= choice & ~rules.counters();
-    if (trick.lead.size > 1) return;
-    if (!is_void) (trick.points ? winner_of_points : winner) |= higher & led;
-    if (is_void && trick.points) ruff_of_points |= higher & rules.trumps();
+    return found;
   }
 };
 
 class Reader {
  public:
-  explicit Reader(const Memory& memory) : memory_(memory), rules_(*memory.table.rules) {
+  std::array<Cards, kHolders> known;  // certain to be there
+  std::array<int, kHolders> room{};   // for loose cards
+  Cards loose;                        // unseen, and not known to be in a certain hand
+
+  explicit Reader(const Memory& memory) : memory_(memory), table_(memory.table), rules_(*table_.rules) {
     for (const auto& [table, cards] : memory.history) signs_[table.turn].read(table, cards);
+    loose = memory.unseen();
+    known[kTalon] = memory.buried;
+    room[kTalon] = kTalonSize - memory.buried.size();
+    for (int steps = 1; steps < kHolders; ++steps) {
+      room[steps] = table_.hand_size - (has_played(steps) ? table_.trick.lead.size : 0);
+      // The starter may have buried what it showed: a void or a want of room gives that away.
+      const Cards shown = memory.shown[seat(steps)] & ~table_.lacks[seat(steps)];
+      if (shown.size() > room[steps] || !loose.contains(shown)) continue;
+      known[steps] = shown;
+      loose -= shown;
+      room[steps] -= shown.size();
+    }
   }
 
-  Score in_talon(Face face) const {
-    Score score;
-    if (rules_.suit_of[face] == kTrumps) {
-      score.add(kTalonTrump);
-      return score;
+  int seat(int holder) const { return seat_after(table_.turn, holder); }
+
+  void describe_table(Features& features) const {
+    features.add(kProgress, 2 * table_.progress() - 1);
+    features.add(kNoTrumpSuit, !rules_.trump.suit);
+    features.add(kUndeclared, memory_.declarer == kNobody);
+    for (int steps = 1; steps < kHolders; ++steps) {
+      const int base = kShared + (steps - 1) * kOfSeat;
+      const Signs& signs = signs_[seat(steps)];
+      const bool declared = seat(steps) == memory_.declarer;
+      features.add(base + kIsStarter, seat(steps) == table_.starter);
+      features.add(base + kIsDeclarer, declared);
+      features.add(base + kDeclaredPair, declared && memory_.declared.pairs);
+      features.add(base + kLeads, 1 - fading(signs.leads));
+      features.add(base + kWeakLeads, 1 - fading(2 * signs.weak_leads));
+      if (signs.weak_leads)
+        features.add(base + kSinceWeakLead, fading(signs.last_weak_lead - table_.hand_size));
+      features.add(base + kHasPlayed, has_played(steps));
+      features.add(base + kDensity,
+                   3.f * room[steps] / ((loose & ~table_.lacks[seat(steps)]).size() + 1) - 1);
     }
-    const int starter = memory_.table.starter;
-    score.add(kTalonAce, has(rules_.aces, face));
-    score.add(kTalonFive, has(rules_.fives, face));
-    score.add(kTalonTen, has(rules_.tens, face));
-    score.add(kTalonHeight, rules_.height[face]);
-    score.add(kTalonStarterVoid, has(memory_.table.lacks[starter], face));
-    score.add(kTalonStarterPlayed, played_of_suit(starter, face));
-    return score;
   }
 
-  Score in_hand(int seat, Face face) const {
-    const Signs& signs = signs_[seat];
-    const bool is_trump = rules_.suit_of[face] == kTrumps;
-    Score score;
-    if (seat == memory_.table.starter) {
-      score.add(kStarterTrump, is_trump);
-      score.add(kStarterPlayed, !is_trump && played_of_suit(seat, face));
+  void describe(Features& features, Face face) const {
+    const Faces suit = rules_.suit[rules_.suit_of[face]];
+    const bool is_trump = suit == rules_.trumps();
+    features.add(kCopies + has(loose.pairs, face));
+    features.add(kTwinHeld, has(memory_.hand.faces, face));
+    features.add(kFive, has(rules_.fives, face));
+    features.add(kTen, has(rules_.tens, face));
+    features.add(kSuitHeld, (memory_.hand & suit).size() / 4.f);
+    features.add(kSuitLoose, (loose & suit).size() / 8.f);
+    features.add(kHeight + 16 * is_trump + rules_.height[face]);
+    features.add(kHigher + 10 * is_trump + capped((table_.unplayed & rules_.above[face]).size(), 10));
+    for (int steps = 1; steps < kHolders; ++steps) {
+      const int base = kShared + (steps - 1) * kOfSeat;
+      const Signs& signs = signs_[seat(steps)];
+      features.add(base + kSuitPlayed + capped((signs.played & suit).size(), 8));
+      if (has(table_.lacks[seat(steps)], face)) {
+        features.add(base + kLacks);
+        continue;
+      }
+      features.add(base + kLacksPair, has(table_.lacks_pair[seat(steps)], face));
+      features.add(base + kTwinShown, has(known[steps].faces, face));
+      features.add(base + kTwinPlayed, has(signs.played.faces, face));
+      features.add(base + kTrumpOfStarter, is_trump && seat(steps) == table_.starter);
+      features.add(base + kTrumpOfDeclarer, is_trump && seat(steps) == memory_.declarer);
+      features.add(base + kSuitLed, (signs.led & suit).size() / 2.f);
+      features.add(base + kSuitDiscarded, (signs.discarded & suit).size() / 2.f);
+      features.add(base + kSuitPointsPlayed, rules_.points(signs.played & suit) / 10.f);
+      for (int sign = 0; sign < kSigns; ++sign)
+        features.add(base + kSign + sign, has(signs.marks[sign], face));
     }
-    score.add(kDeclarerTrump, is_trump && seat == memory_.declarer);
-    score.add(kTwinLed, has(signs.twin_led, face));
-    score.add(kTwinFollowed, has(signs.twin_followed, face));
-    score.add(kMasterOfSuitLed, has(signs.master_of_suit_led, face));
-    score.add(kCheaper, has(signs.cheaper, face));
-    score.add(kCheaperWinner, has(signs.cheaper_winner, face));
-    score.add(kInsteadOfPoints, has(signs.instead_of_points, face));
-    score.add(kInsteadOfTrump, has(signs.instead_of_trump, face));
-    score.add(kPointsForPartner, has(signs.points_for_partner, face));
-    score.add(kWinner, has(signs.winner, face));
-    score.add(kWinnerOfPoints, has(signs.winner_of_points, face));
-    score.add(kRuffOfPoints, has(signs.ruff_of_points, face));
-    return score;
+  }
+
+  // The network's outputs, held to what is proven.
+  Hunch hunch(Face face, const Net::Outputs& outputs) const {
+    Hunch hunch;
+    for (int holder = 0; holder < kHolders; ++holder) {
+      const bool pairless = holder != kTalon && has(table_.lacks_pair[seat(holder)], face);
+      if (holder != kTalon && has(table_.lacks[seat(holder)], face)) continue;
+      if (pairless && has(known[holder].faces, face)) continue;
+      hunch.chance[holder] = room[holder] * exponential(outputs[holder]);
+      if (!pairless && room[holder] > 1) hunch.affinity[holder] = exponential(outputs[kHolders + holder]);
+    }
+    return hunch;
   }
 
  private:
-  int played_of_suit(int seat, Face face) const {
-    return (signs_[seat].played & rules_.suit[rules_.suit_of[face]]).size();
-  }
+  bool has_played(int steps) const { return steps + table_.trick.plays >= kSeats; }
 
   const Memory& memory_;
+  const Table& table_;
   const Rules& rules_;
   std::array<Signs, kSeats> signs_;
 };

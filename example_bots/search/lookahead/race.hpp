@@ -5,7 +5,7 @@
 #include <cmath>
 #include <vector>
 
-#include "../rules/cards.hpp"
+#include "../network/network.hpp"
 
 struct Candidate {
   Cards cards;
@@ -46,11 +46,11 @@ class Race {
   }
 
  private:
-  static constexpr std::size_t kMostCandidates = 10;
+  static constexpr std::size_t kMostCandidates = 7;
   static constexpr float kWidestGap = 12;       // in score, from the favourite
-  static constexpr float kErrorsBehind = 1.3f;  // standard errors at which a candidate is dropped
-  static constexpr float kTrifle = 0.3f;        // a gain that is not worth more samples
-  static constexpr float kUsualVariance = 200;  // of a difference in outcomes
+  static constexpr float kErrorsBehind = 1.2f;  // standard errors at which a candidate is dropped
+  static constexpr float kTrifle = 0.35f;       // a gain that is not worth more samples
+  static constexpr float kUsualVariance = 100;  // of a difference in outcomes
 
   struct Estimate {
     float gain;
@@ -72,7 +72,7 @@ class Race {
     const float variance = (squares - sum * mean + 2 * kUsualVariance) / (samples + 1);
     const float opinion = one.score - other.score;
     // The policy errs more late in the deal, and more between moves that it rates far apart.
-    const float doubt = 1.7f + 4 * progress_ + 0.4f * std::abs(opinion);
+    const float doubt = 1.5f + 3.6f * progress_ + 0.36f * std::abs(opinion);
     const float by_samples = samples / variance;
     const float by_opinion = 1 / (doubt * doubt);
     const float exactness = by_samples + by_opinion;

@@ -1,19 +1,28 @@
 // Deals the unseen cards so that they fit all that the seat to move knows, and lean to its hunches.
 #pragma once
 
+#include "../tractor/random.hpp"
 #include "hunches.hpp"
-#include "random.hpp"
 
 class Sampler {
  public:
-  explicit Sampler(const Memory& memory) : table_(memory.table) {
-    place_known_cards(memory);
-    weigh(memory);
+  Sampler(const hunches::Net& net, const Memory& memory) : memory_(memory), reader_(memory) {
+    Features shared;
+    reader_.describe_table(shared);
+    const hunches::Net::Context context = net.context(shared);
+    for (Face face : Each{reader_.loose.faces}) {
+      Features features;
+      reader_.describe(features, face);
+      hunches_[face] = reader_.hunch(face, net.evaluate(context, features));
+    }
     balance();
-    // The cards with the fewest places to go are dealt first, while there is room for them.
-    for (Face face : Each{loose_.faces}) order_.insert(order_.end(), loose_.copies(face), face);
-    std::stable_sort(order_.begin(), order_.end(),
-                     [&](Face one, Face other) { return places(one) < places(other); });
+    // The cards with the fewest places to go are dealt first, while there is room for them. Among the
+    // rest the dearest go first, since the last have to take what room is left.
+    for (int most = 0; most <= kHolders; ++most) {
+      for (Face face = kFaces - 1; face >= 0; --face) {
+        if (has(reader_.loose.faces, face) && places(face) == most) order_.push_back(face);
+      }
+    }
   }
 
   World sample(Random& random) const {
@@ -21,109 +30,81 @@ class Sampler {
     Holdings held;
     int attempts = 0;
     while (!deal(held, random, attempts >= kStrictAttempts)) ++attempts;
-    return {table_, {held[0], held[1], held[2], held[3]}, held[kTalon]};
+    World world{memory_.table, {}, held[hunches::kTalon]};
+    for (int steps = 0; steps < kSeats; ++steps)
+      world.hands[reader_.seat(steps)] = steps ? held[steps] : memory_.hand;
+    return world;
   }
 
  private:
-  static constexpr int kTalon = kSeats;  // a fifth holder of cards
-  static constexpr int kHolders = kSeats + 1;
+  static constexpr int kHolders = hunches::kHolders;
   static constexpr float kTiny = 1e-12f;
   using Holdings = std::array<Cards, kHolders>;
   using Chances = std::array<float, kHolders>;
 
-  void place_known_cards(const Memory& memory) {
-    loose_ = table_.unplayed - memory.hand - memory.buried;
-    known_[table_.turn] = memory.hand;
-    known_[kTalon] = memory.buried;
-    room_[kTalon] = kTalonSize - memory.buried.size();
-    for (int steps = 1; steps < kSeats; ++steps) {
-      const int seat = seat_after(table_.turn, steps);
-      const bool has_played = steps + table_.trick.plays >= kSeats;
-      room_[seat] = table_.hand_size - (has_played ? table_.trick.lead.size : 0);
-      // The starter may have buried what it showed: a void or a want of room gives that away.
-      const Cards shown = memory.shown[seat] & ~table_.lacks[seat];
-      if (shown.size() > room_[seat] || !loose_.contains(shown)) continue;
-      known_[seat] = shown;
-      loose_ -= shown;
-      room_[seat] -= shown.size();
-    }
-  }
-
-  void weigh(const Memory& memory) {
-    const hunches::Reader reader(memory);
-    const auto likelihood = [&](const Score& hunch) { return exponential(hunch.total({table_.progress()})); };
-    for (Face face : Each{loose_.faces}) {
-      if (room_[kTalon]) chance_[face][kTalon] = likelihood(reader.in_talon(face));
-      for (int seat = 0; seat < kSeats; ++seat) {
-        if (!room_[seat] || has(table_.lacks[seat], face)) continue;
-        chance_[face][seat] = likelihood(reader.in_hand(seat, face));
-      }
-    }
-  }
+  static float sum(const Chances& chances) { return chances[0] + chances[1] + chances[2] + chances[3]; }
 
   // Scales the chances, by turns, so that each card is somewhere and so that each holder expects
   // as many cards as it has room for (Sinkhorn's method).
   void balance() {
     constexpr int kRounds = 12;
-    Chances scale{1, 1, 1, 1, 1};
+    Chances scale{1, 1, 1, 1};
     for (int round = 0; round < kRounds; ++round) {
       Chances expected{};
-      for (Face face : Each{loose_.faces}) {
-        float sum = kTiny;
+      for (Face face : Each{reader_.loose.faces}) {
+        Chances& chance = hunches_[face].chance;
+        for (int holder = 0; holder < kHolders; ++holder) chance[holder] *= scale[holder];
+        const float total = sum(chance) + kTiny;
+        for (float& share : chance) share /= total;
+        const int copies = reader_.loose.copies(face);
+        const Chances odds = hunches_[face].odds(copies);
         for (int holder = 0; holder < kHolders; ++holder) {
-          chance_[face][holder] *= scale[holder];
-          sum += chance_[face][holder];
-        }
-        for (int holder = 0; holder < kHolders; ++holder) {
-          chance_[face][holder] /= sum;
-          expected[holder] += loose_.copies(face) * chance_[face][holder];
+          expected[holder] += copies * odds[holder] / (sum(odds) + kTiny);
         }
       }
-      for (int holder = 0; holder < kHolders; ++holder) {
-        scale[holder] = room_[holder] / (expected[holder] + kTiny);
-      }
+      for (int holder = 0; holder < kHolders; ++holder)
+        scale[holder] = reader_.room[holder] / (expected[holder] + kTiny);
     }
   }
 
   int places(Face face) const {
-    return std::count_if(chance_[face].begin(), chance_[face].end(),
-                         [](float chance) { return chance > 0.01f; });
+    int found = 0;
+    for (float chance : hunches_[face].chance) found += chance > 0.01f;
+    return found;
   }
 
   // Fails at a card that nobody can take, unless it is told to put that card `anywhere`.
   bool deal(Holdings& held, Random& random, bool anywhere) const {
-    held = known_;
-    std::array<int, kHolders> room = room_;
+    held = reader_.known;
+    std::array<int, kHolders> room = reader_.room;
+    Chances free;  // the share of each holder's room that is left
+    for (int holder = 0; holder < kHolders; ++holder) free[holder] = room[holder] > 0;
     for (Face face : order_) {
-      Chances running;
-      float sum = 0;
-      for (int holder = 0; holder < kHolders; ++holder) {
-        const bool barred = holder != kTalon && has(held[holder].faces & table_.lacks_pair[holder], face);
-        const float chance = (barred ? 0 : chance_[face][holder]) + (anywhere ? kTiny : 0);
-        if (room[holder]) sum += chance * room[holder] / room_[holder];
-        running[holder] = sum;
+      hunches::Hunch hunch = hunches_[face];
+      for (int copies = reader_.loose.copies(face); copies > 0; --copies) {
+        hunches::Hunch now = hunch;
+        for (int holder = 0; holder < kHolders; ++holder) {
+          now.chance[holder] *= free[holder];
+          if (room[holder] < 2) now.affinity[holder] = 0;
+        }
+        Chances running = now.odds(copies);
+        for (int holder = 0; holder < kHolders; ++holder) {
+          running[holder] += (holder ? running[holder - 1] : 0) + (anywhere && room[holder] ? kTiny : 0);
+        }
+        const float drawn = random.fraction() * running.back();
+        int holder = 0;
+        for (float end : running) holder += end <= drawn;
+        if (holder == kHolders) return false;
+        held[holder] += once(bit(face));
+        free[holder] = float(--room[holder]) / reader_.room[holder];
+        hunch.chance[holder] *= hunch.affinity[holder];
       }
-      const float drawn = random.fraction() * sum;
-      const int holder =
-          std::count_if(running.begin(), running.end(), [&](float end) { return end <= drawn; });
-      if (holder == kHolders) return false;
-      held[holder] += once(bit(face));
-      --room[holder];
     }
     return true;
   }
 
-  // Close to std::exp, whose last digits differ between libraries.
-  static float exponential(float exponent) {
-    float power = 1 + exponent / 256;
-    for (int squaring = 0; squaring < 8; ++squaring) power *= power;
-    return power;
-  }
-
-  const Table& table_;
-  Holdings known_;
-  std::array<int, kHolders> room_{};  // for loose cards
-  Cards loose_;                       // unseen, and not known to be in a certain hand
-  std::array<Chances, kFaces> chance_{};
+  const Memory& memory_;
+  const hunches::Reader reader_;
+  std::array<hunches::Hunch, kFaces> hunches_;
   std::vector<Face> order_;
 };

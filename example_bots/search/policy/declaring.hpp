@@ -1,86 +1,98 @@
-// What a declaration is worth; a pass is worth nothing. A weight's second number is added as the
-// hand fills up, and its third for the attackers.
+// What a declaration, or a pass, is rated by.
 #pragma once
 
-#include "../rules/table.hpp"
-#include "score.hpp"
+#include "../network/network.hpp"
+#include "../tractor/drawing.hpp"
 
 namespace declaring {
 
-// The first declaration. A suit's surplus is its length beyond the usual.
-constexpr Weight kFirst{-0.2, 1.44, -1.08};
-constexpr Weight kFirstSurplus{0.739, 0.856, 0.536};
-constexpr Weight kFirstAsPair{-1.35, 1.31, 0.351};
-constexpr Weight kFirstAsStarter{-0.782, -0.581, 0};
-constexpr Weight kFirstAtLastChance{0.219, 0.451, 0.385};
+enum Feature {
+  // The context.
+  kDrawn,
+  kLate,
+  kLastChance,
+  kJokers,
+  kJokerPairs,
+  kRanks,
+  kAces,
+  kPairs,
+  kRankHasPoints,
+  kNoTrumpKeepsRank,
+  kRole,                       // the steps from the starter
+  kStanding = kRole + kSeats,  // single, pair or jokers; and the steps to whose it is
 
-// A pair over a single.
-constexpr Weight kSameSuitSurplus{0.563, -0.604, 0.171};
-constexpr Weight kOverOpponent{-3.64, 4.59, -0.479};
-constexpr Weight kOverPartner{-4.69, 3.62, -1.24};
-constexpr Weight kOverGain{0.528, 1.25, -0.065};
+  // One group for the kind of answer: pass, single, pair or jokers.
+  kKind = kStanding + 3 * kSeats,
 
-// No trumps.
-constexpr Weight kJokers{-4.07, -0.559, 5.46};
-constexpr Weight kJokersOverOpponent{2, 0.489, -1.87};
-constexpr Weight kJokersTrumpsLost{0.376, -2.09, 1.42};
-constexpr Weight kJokersRanksLost{-1.13, -0.608, 1.45};
-
-struct Position {
-  const Order& order;  // of no trumps, as there are none yet
-  Cards hand;
-  Faces rank;  // the four faces of the trump rank
-  Cards standing;
-  bool standing_is_ours;
-  bool is_starter;
-  bool attacks;
-  bool last_chance;
-
-  Situation situation() const { return {hand.size() / float{kHandSize}, float(attacks)}; }
-
-  // How many more cards of these faces the hand has than its share.
-  float surplus(Faces faces) const {
-    return (hand & faces).size() - hand.size() * count(faces) / float{kFaces};
-  }
-
-  // The same for the suit that a declaration names, if it names one.
-  float suit_surplus(Cards shown) const {
-    if (shown.empty() || (shown.faces & order.jokers)) return 0;
-    return surplus(order.suit[order.first_suit(shown)] & ~rank);
-  }
+  // One for each suit. Its surplus is its length beyond the usual.
+  kSurplus = kKind + 4,
+  kSuitPairs,
+  kSuitTops,
+  kSuitPoints,
+  kSuitRanks,
+  kStands = kSuitRanks + 3,
+  kShown,  // by the kind of answer
+  kPassed = kShown + 4,
+  kFeatures = kPassed + 4,
 };
 
-inline Score score(const Position& now, Cards shown) {
-  Score score;
-  if (shown.faces & now.order.jokers) {
-    score.add(kJokers);
-    score.add(kJokersOverOpponent, !now.standing.empty() && !now.standing_is_ours);
-    score.add(kJokersTrumpsLost, now.suit_surplus(now.standing));
-    score.add(kJokersRanksLost, now.surplus(now.rank));
-  } else if (now.standing.empty()) {
-    score.add(kFirst);
-    score.add(kFirstSurplus, now.suit_surplus(shown));
-    score.add(kFirstAsPair, shown.pairs != 0);
-    score.add(kFirstAsStarter, now.is_starter);
-    score.add(kFirstAtLastChance, now.last_chance);
-  } else if (shown.faces == now.standing.faces) {
-    score.add(kSameSuitSurplus, now.suit_surplus(shown));
-  } else {
-    score.add(now.standing_is_ours ? kOverPartner : kOverOpponent);
-    score.add(kOverGain, now.suit_surplus(shown) - now.suit_surplus(now.standing));
-  }
-  return score;
+using Net = Network<kFeatures, 48, 32>;
+
+inline int kind_of(const Order& order, Cards shown) { return shown.faces & order.jokers ? 3 : shown.size(); }
+
+inline void describe_hand(Features& features, const DrawingView& now) {
+  const Rules& order = *now.no_trumps;
+  const Faces ranks = order.of_rank(now.rank);
+  const float drawn = now.hand.size() / float{kHandSize};
+  const auto surplus = [&](Faces faces) { return (now.hand & faces).size() - drawn * count(faces) * 0.46f; };
+  features.add(kDrawn, 2 * drawn - 1);
+  features.add(kLate, drawn * drawn * drawn * drawn);
+  features.add(kLastChance, now.drawn == kAllDrawn);
+  features.add(kJokers, surplus(order.jokers));
+  features.add(kJokerPairs, count(now.hand.pairs & order.jokers));
+  features.add(kRanks, surplus(ranks));
+  features.add(kAces, surplus(order.aces & ~ranks));
+  features.add(kPairs, count(now.hand.pairs) - 3 * drawn * drawn);
+  features.add(kRankHasPoints, order.points(lowest(ranks)) / 10.f);
+  features.add(kNoTrumpKeepsRank, order.house.no_trump_keeps_rank);
+  features.add(kRole + seat_after(now.seat, kSeats - now.starter));
+  if (now.standing.empty()) return;
+  features.add(kStanding + (kind_of(order, now.standing) - 1) * kSeats +
+               seat_after(now.declarer, kSeats - now.seat));
 }
 
-// The best of the legal declarations, or no cards to pass.
-inline Cards choose(const Position& now, const std::vector<Cards>& options) {
+inline void describe(Features& features, const DrawingView& now, Cards shown) {
+  const Order& order = *now.no_trumps;
+  const Faces ranks = order.of_rank(now.rank);
+  const int kind = kind_of(order, shown);
+  features.add(kKind + kind);
+  for (int number = 0; number < kTrumps; ++number) {
+    const Faces suit = order.suit[number];
+    const Cards held = now.hand & (suit & ~ranks);
+    features.next_group();
+    features.add(kSurplus, (held.size() - now.hand.size() * 12.f / kFaces) / 2);
+    features.add(kSuitPairs, count(held.pairs));
+    features.add(kSuitTops, held.copies(highest(suit & ~ranks)));
+    features.add(kSuitPoints, order.points(held) / 10.f);
+    features.add(kSuitRanks + (now.hand & (suit & ranks)).size());
+    features.add(kStands, (now.standing.faces & suit) != 0);
+    features.add((shown.faces & suit ? kShown : kPassed) + kind);
+  }
+}
+
+// The best of the legal answers.
+inline Cards choose(const Net& net, const DrawingView& now, const std::vector<Cards>& options) {
+  Features shared;
+  describe_hand(shared, now);
+  const Net::Context context = net.context(shared);
   Cards best;
-  float best_value = 0;
+  float best_score = -1e9f;
   for (Cards shown : options) {
-    if (shown.empty()) continue;
-    if (const float value = score(now, shown).total(now.situation()); value > best_value) {
+    Features features;
+    describe(features, now, shown);
+    if (const float score = net.score(context, features); score > best_score) {
       best = shown;
-      best_value = value;
+      best_score = score;
     }
   }
   return best;

@@ -1,7 +1,7 @@
 // A list of the moves worth a thought.
 #pragma once
 
-#include "../rules/cards.hpp"
+#include "../network/network.hpp"
 
 // A handful of moves will do in playouts; the move that is really made deserves more.
 enum class Breadth { kNarrow, kWide };

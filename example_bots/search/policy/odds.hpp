@@ -2,7 +2,7 @@
 // Each unseen card is taken to lie anywhere that it may, whatever the others do.
 #pragma once
 
-#include "../rules/table.hpp"
+#include "../network/network.hpp"
 
 // The other seats, by their steps from the mover.
 enum Steps { kNext = 1, kPartner = 2, kPrevious = 3 };

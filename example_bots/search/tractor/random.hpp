@@ -4,11 +4,13 @@
 
 #include <cstdint>
 
+namespace tractor {
+
 class Random {
  public:
   explicit Random(std::uint64_t seed = 0) : state_(seed) {}
 
-  int below(int bound) { return (next() >> 32) * bound >> 32; }
+  int below(int bound) { return static_cast<int>((next() >> 32) * bound >> 32); }
   float fraction() { return (next() >> 40) / float{1 << 24}; }
 
  private:
@@ -21,3 +23,5 @@ class Random {
 
   std::uint64_t state_;
 };
+
+}  // namespace tractor

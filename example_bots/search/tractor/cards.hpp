@@ -1,7 +1,10 @@
 // Sets of cards as bits. Two packs hold 54 faces, each twice, so two words describe any hand.
 #pragma once
 
+#include <bitset>
 #include <cstdint>
+
+namespace tractor {
 
 using Face = int;             // 0 to 53; `Order` says which card that is in this deal
 using Faces = std::uint64_t;  // one bit a face
@@ -11,21 +14,32 @@ constexpr Faces kAllFaces = (Faces{1} << kFaces) - 1;
 
 constexpr Faces bit(Face face) { return Faces{1} << face; }
 constexpr bool has(Faces faces, Face face) { return faces >> face & 1; }
+
+#ifdef __GNUC__
 inline Face lowest(Faces faces) { return __builtin_ctzll(faces); }
 inline Face highest(Faces faces) { return 63 - __builtin_clzll(faces); }
-inline Faces lowest_bit(Faces faces) { return faces & -faces; }
-inline Faces highest_bit(Faces faces) { return faces ? bit(highest(faces)) : 0; }
 
 // On x86 the built-in is a slow library call unless the build names a processor, so ask at run time.
 inline int count(Faces faces) {
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(__POPCNT__)
   if (__builtin_expect(__builtin_cpu_supports("popcnt") != 0, true)) {
     asm("popcnt %0, %0" : "+r"(faces) : : "cc");
-    return faces;
+    return static_cast<int>(faces);
   }
 #endif
   return __builtin_popcountll(faces);
 }
+#else
+inline int count(Faces faces) { return static_cast<int>(std::bitset<64>(faces).count()); }
+inline Face lowest(Faces faces) { return count(~faces & (faces - 1)); }
+inline Face highest(Faces faces) {
+  for (int shift = 1; shift < 64; shift *= 2) faces |= faces >> shift;
+  return count(faces) - 1;
+}
+#endif
+
+inline Faces lowest_bit(Faces faces) { return faces & (0 - faces); }
+inline Faces highest_bit(Faces faces) { return faces ? bit(highest(faces)) : 0; }
 
 // `for (Face face : Each{faces})` visits them from the lowest up.
 struct Each {
@@ -64,3 +78,5 @@ struct Cards {
 constexpr Cards once(Faces faces) { return {faces, 0}; }
 constexpr Cards twice(Faces faces) { return {faces, faces}; }
 constexpr Cards kBothPacks = twice(kAllFaces);
+
+}  // namespace tractor

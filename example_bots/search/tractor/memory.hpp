@@ -1,7 +1,9 @@
 // What one seat remembers of the deal in play.
 #pragma once
 
-#include "../rules/table.hpp"
+#include "table.hpp"
+
+namespace tractor {
 
 struct PastPlay {
   Table before;
@@ -12,11 +14,16 @@ struct Memory {
   Table table;
   Cards hand;
   Cards buried;
-  std::array<Cards, kSeats> shown;  // declared, turned up or withdrawn, and not played since
-  int declarer = -1;                // the seat that chose the trumps, if one did
+  // Declared, withdrawn, or a trump turned up, and not played since. The starter may have buried its own.
+  std::array<Cards, kSeats> shown;
+  int declarer = kNobody;  // the seat that chose the trumps
+  Cards declared;
   std::vector<PastPlay> history;
 
   View view() const { return {table, hand, buried}; }
+
+  // The cards in the other hands, and in the talon unless this seat took it.
+  Cards unseen() const { return table.unplayed - hand - buried; }
 
   // The cards of a failed throw go back into the hand, for all to remember.
   void see_play(Cards cards, Cards withdrawn = {}) {
@@ -25,3 +32,5 @@ struct Memory {
     table.play(cards);
   }
 };
+
+}  // namespace tractor

@@ -1,7 +1,9 @@
-// The rules of a trick and of the score, with the house rules that change them.
+// The rules of a trick, with the house rules that change them.
 #pragma once
 
 #include "tractors.hpp"
+
+namespace tractor {
 
 enum class ThrowPenalty { kPerCard, kPerThrow, kNone };
 enum class TalonMultiplier { kTwiceCards, kDouble, kPower };
@@ -9,8 +11,11 @@ enum class TalonMultiplier { kTwiceCards, kDouble, kPower };
 struct HouseRules {
   bool follow_tractor = false;
   bool throw_tractors = false;
+  bool no_trump_keeps_rank = false;
+  bool red_jokers_override = false;
   ThrowPenalty throw_penalty = ThrowPenalty::kPerCard;
   TalonMultiplier talon_multiplier = TalonMultiplier::kTwiceCards;
+  unsigned must_defend = 0;  // one bit a rank, from the 2 up
 };
 
 // What a lead asks of the other seats.
@@ -126,8 +131,27 @@ struct Rules : Order {
   }
 };
 
-// What a total is worth to the attackers in levels, counting one for taking over as declarers.
-inline int levels_won(int points) {
-  if (points >= 80) return points / 40 - 1;
-  return points <= 0 ? -3 : points < 40 ? -2 : -1;
-}
+// The rules under every trump, made once, since an `Order` takes microseconds to make.
+class RuleBook {
+ public:
+  explicit RuleBook(HouseRules house = {}) {
+    for (char rank : kRankLetters) {
+      for (char suit : kSuitLetters) pages_.emplace_back(Trump{rank, suit}, house);
+      pages_.emplace_back(Trump{rank, 0}, house);
+    }
+    pages_.emplace_back(Trump{}, house);
+  }
+
+  const std::vector<Rules>& pages() const { return pages_; }
+  const Rules& no_trumps() const { return pages_.back(); }
+
+  const Rules& operator[](Trump trump) const {
+    if (!trump.rank) return no_trumps();
+    return pages_[kRankLetters.find(trump.rank) * kSuits + (trump.suit ? kSuitLetters.find(trump.suit) : 4)];
+  }
+
+ private:
+  std::vector<Rules> pages_;
+};
+
+}  // namespace tractor

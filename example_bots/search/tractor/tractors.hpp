@@ -3,6 +3,8 @@
 
 #include "order.hpp"
 
+namespace tractor {
+
 // The lengths of several tractors, as one hex digit a length that counts those so long.
 // The greater number is thus the set with the longer tractors.
 using Lengths = std::uint64_t;
@@ -98,3 +100,5 @@ inline Faces top_tractor(const Order& order, Faces pairs, Lengths wanted) {
   }
   return top;
 }
+
+}  // namespace tractor

@@ -3,7 +3,10 @@
 
 #include "rules.hpp"
 
+namespace tractor {
+
 constexpr int kSeats = 4;
+constexpr int kNobody = -1;
 constexpr int kHandSize = 25;
 constexpr int kTalonSize = 8;
 
@@ -69,7 +72,7 @@ struct Table {
   }
 };
 
-// All that the seat to move may go by. The policy sees nothing else, in playouts either.
+// All that the seat to move may go by.
 struct View {
   const Table& table;
   Cards hand;
@@ -83,11 +86,17 @@ struct World {
 
   View view() const { return {table, hands[table.turn], table.turn == table.starter ? talon : Cards{}}; }
 
-  void play(Cards cards) {
-    const int seat = table.turn;
+  // Takes a legal move, and returns what was played: of a throw that fails, only a part.
+  Cards play(Cards cards) {
     if (table.trick.plays == 0) cards = settle_throw(cards);
-    hands[seat] -= cards;
+    hands[table.turn] -= cards;
     table.play(cards);
+    return cards;
+  }
+
+  void bury(Cards cards) {
+    hands[table.starter] -= cards;
+    talon = cards;
   }
 
   int final_points() const {
@@ -107,3 +116,5 @@ struct World {
     return led;
   }
 };
+
+}  // namespace tractor
