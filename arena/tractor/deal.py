@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from arena.tractor.cards import TALON_SIZE, Cards, IllegalMove, points, without
 from arena.tractor.following import Duty
-from arena.tractor.leads import Lead
+from arena.tractor.leads import Lead, single_lead
 from arena.tractor.options import Options, burial_options, follow_options, lead_options
 from arena.tractor.rules import Rules
 from arena.tractor.scoring import talon_multiplier, throw_penalty
@@ -42,6 +42,8 @@ class Deal:
 
     def check(self, cards: Sequence[str]) -> tuple[Cards, Cards, Lead | None]:
         """Refuse an illegal move. Return the cards sorted, the rest of the hand, and the trick's lead."""
+        if len(cards) == 1 and self.buried and (single := self._legal_single(cards[0])):
+            return single
         rest = without(self.hands[self.turn], cards)
         cards = self.trump.sort(cards) if len(cards) > 1 else tuple(cards)
         if self._duty:
@@ -52,6 +54,14 @@ class Deal:
         if len(cards) != TALON_SIZE:
             raise IllegalMove(f"you must bury exactly {TALON_SIZE} cards, not {len(cards)}")
         return cards, rest, None
+
+    def _legal_single(self, card: str) -> tuple[Cards, Cards, Lead] | None:
+        """Most moves; the rest of `check` would agree, only more slowly."""
+        hand, duty = self.hands[self.turn], self._duty
+        if card not in ((duty and duty.held) or hand) or (duty and duty.lead.shape != "single"):
+            return None
+        place = hand.index(card)
+        return (card,), hand[:place] + hand[place + 1 :], duty.lead if duty else single_lead(card, self.trump)
 
     def apply(self, cards: Sequence[str], events: list[Event]) -> None:
         cards, rest, lead = self.check(cards)

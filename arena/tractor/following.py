@@ -40,8 +40,6 @@ class Duty:
         size = len(lead.cards)
         if len(sorted_cards) != size:
             raise self._refusal(f", so you must play {counted(size, 'card')}, not {len(sorted_cards)}")
-        if size == 1 and sorted_cards[0] in self.held:
-            return  # Most follows; the rest would agree, only more slowly.
         followed = lead.trump.in_suit(sorted_cards, lead.suit)
         if len(followed) < size and len(followed) < len(self.held):
             raise self._must_play(self.held, len(self.held), size, "of them")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from arena.tractor.cards import Cards, IllegalMove, doubled, pairs_in, spell
-from arena.tractor.rules import Rules
+from arena.tractor.rules import CLASSIC, Rules
 from arena.tractor.tractors import carve, runs, splits
 from arena.tractor.trump import SUIT_NAMES, TRUMPS, Trump
 
@@ -130,3 +130,14 @@ class Lead:
             rest = carve([card for card in pairs if card not in run], shorter, trump)
             if rest is not None:
                 yield trump.strength(run[-1]), doubled(run + rest)
+
+
+_SINGLES: dict[tuple[str, Trump], Lead] = {}
+
+
+def single_lead(card: str, trump: Trump) -> Lead:
+    """Made once, since no house rule bears on a single."""
+    lead = _SINGLES.get((card, trump))
+    if lead is None:
+        lead = _SINGLES[card, trump] = Lead((card,), trump, CLASSIC)
+    return lead

@@ -48,8 +48,10 @@ def lead_options(sorted_hand: Cards, trump: Trump) -> Options:
 def follow_options(duty: Duty, power_to_beat: int) -> Options:
     """Every legal follow or, if there are too many, the notable ones and the cheapest of the rest."""
     if len(duty.lead.cards) == 1:
-        cost = cost_under(duty.lead.trump)
-        return list(map(_single, sorted(set(duty.held or duty.hand), key=cost))), False
+        cards = duty.held or duty.hand
+        if len(cards) == 1:
+            return [cards], False
+        return list(map(_single, sorted(set(cards), key=cost_under(duty.lead.trump)))), False
     choice = _Choice(duty)
     options = list(islice(chain.from_iterable(choice.every()), MOST_FOLLOWS + 1))
     if len(options) <= MOST_FOLLOWS:
