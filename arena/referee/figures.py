@@ -5,14 +5,11 @@ from arena.tractor import shape
 from arena.tractor.events import ScoreEvent
 from arena.tractor.record import Record
 from arena.tractor.replay import Position, replay
-from arena.tractor.worth import capped
+from arena.tractor.worth import worth_to_team_0
 
 
 def deal_worth(position: Position, score: ScoreEvent) -> int:
-    """For team 0: the winners' gain in levels, plus 1 if they attacked, capped; negative if it lost."""
-    winners = score["starter"] % 2
-    worth = sum(score["levels"]) - sum(position.levels) + (winners != position.starter % 2)
-    return capped(-worth if winners else worth)
+    return worth_to_team_0(position.levels, position.starter, score)
 
 
 def deal_results(record: Record) -> list[DealResult]:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from arena.sdk.guessing import deal_unseen
 from arena.sdk.memory import Memory, Trick, less, memory_of
 from arena.tractor import Game, IllegalMove, Trump, check_follow, shape, trick_winner
-from arena.tractor.cards import PACK, TALON_SIZE, Cards, spell, without
+from arena.tractor.cards import PACK, TALON_SIZE, Cards, pairs_in, spell, without
 from arena.tractor.deal import Deal
 from arena.tractor.drawing import ALL_DRAWN, cards_drawn, trump_so_far
 from arena.tractor.leads import Lead
 from arena.tractor.positions import described
-from arena.tractor.view import as_json, request_on_turn
+from arena.tractor.view import Requests, as_json, request_on_turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from arena.tractor.requests import DecisionRequest
+
+_FACES = frozenset(PACK)
 
 
 class _Copied:
@@ -94,10 +96,9 @@ class View:
     def unseen(self) -> Cards:
         """The cards in the other hands, and in the talon unless this seat took it. Sorted by `trump.sort`."""
         if self._unseen is None:
-            copies = dict.fromkeys(PACK, 2)
-            for card in self.hand + self.buried + self._played:
-                copies[card] -= 1
-            self._unseen = self.trump.sort([card for card in PACK for _ in range(copies[card])])
+            seen = self.hand + self.buried + self._played
+            twice = pairs_in(sorted(seen))
+            self._unseen = self.trump.sort([*_FACES.difference(seen), *_FACES.difference(twice)])
         return self._unseen
 
     def check(self, cards: Sequence[str]) -> None:
@@ -179,5 +180,10 @@ class View:
     def _sizes_before_play(self) -> tuple[int, ...]:
         sizes = [cards_drawn(seat, self.starter or 0, self.drawn) for seat in range(4)]
         if self.phase == "bury":
-            sizes[self.seat] += TALON_SIZE
+            sizes[self._known_starter()] += TALON_SIZE
         return tuple(sizes)
+
+
+def view_of_waiting(game: Game, seat: int) -> View:
+    """What a seat that is not on turn knows. It has no options."""
+    return View(Requests(game).decision(0, waiting=seat), memory_of(game), from_game=True)

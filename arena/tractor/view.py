@@ -75,10 +75,10 @@ class Requests:
             "time_ms": time_ms,
         }
 
-    def decision(self, time_ms: int) -> DecisionRequest:
-        """For the seat on turn."""
+    def decision(self, time_ms: int, waiting: int | None = None) -> DecisionRequest:
+        """For the seat on turn; or the same, without options, for one that is `waiting`."""
         game = self._game
-        seat, deal = game.turn, game._deal
+        seat, deal = game.turn if waiting is None else waiting, game._deal
         number, news = self._next(seat)
         if deal is None:
             drawing = game._drawing
@@ -94,12 +94,12 @@ class Requests:
                 "standing": {"seat": standing[0], "cards": standing[1]} if standing else None,
                 "starter": game.starter,
                 "levels": game.levels,
-                "options": drawing.options(seat),
+                "options": drawing.options(seat) if waiting is None else (),
                 "more": False,
                 "time_ms": time_ms,
             }
         trump: TrumpFields = {"rank": deal.trump.rank, "suit": deal.trump.suit}
-        options, more = deal.options()
+        options, more = deal.options() if waiting is None else ([], False)
         if deal.buried:
             return {
                 "id": number,
@@ -123,7 +123,7 @@ class Requests:
             "events": news,
             "hand": deal.hands[seat],
             "trump": trump,
-            "talon": game._talon,
+            "talon": game._talon if seat == deal.starter else (),
             "starter": deal.starter,
             "levels": game.levels,
             "options": options,

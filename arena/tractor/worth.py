@@ -1,5 +1,9 @@
 """What a deal is worth, in levels and in points."""
 
+from collections.abc import Sequence
+
+from arena.tractor.events import ScoreEvent
+
 # No deal is worth more levels than this either way, and a forfeit is worth this much to the other team.
 MAX_WORTH = 4
 # A forfeited whole game counts, in place of its own deals, as the quickest loss: so many, all forfeited.
@@ -14,6 +18,13 @@ EVEN_POINTS = 77.5
 
 def capped(levels: int) -> int:
     return max(-MAX_WORTH, min(levels, MAX_WORTH))
+
+
+def worth_to_team_0(levels: Sequence[int], starter: int, score: ScoreEvent) -> int:
+    """The winners' gain on these levels, plus 1 if they attacked, capped; negative if team 0 lost."""
+    winners = score["starter"] % 2
+    worth = sum(score["levels"]) - sum(levels) + (winners != starter % 2)
+    return capped(-worth if winners else worth)
 
 
 def margin(points: int | None) -> float:

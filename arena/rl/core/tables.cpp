@@ -1,0 +1,102 @@
+// The tables of a `VectorEnv`, behind the C interface that ../compiled.py calls. Each array has a row for
+// each table, as in a `Step`.
+
+#include <atomic>
+#include <system_error>
+#include <thread>
+
+#include "episodes.hpp"
+#include "tractor/seat.hpp"
+
+#ifdef _WIN32
+#define EXPORTED extern "C" __declspec(dllexport)
+#else
+#define EXPORTED extern "C" __attribute__((visibility("default")))
+#endif
+
+struct Step {
+  Observation* observation;
+  std::uint8_t (*mask)[kActions];
+  std::int64_t* seat;
+  float (*reward)[kSeats];
+  std::uint8_t* done;
+};
+
+struct Tables {
+  const House house;
+  const std::int64_t size, threads;
+  std::vector<Episodes> tables;
+  std::vector<std::uint64_t> allowed;
+
+  Tables(std::int64_t size, HouseRules rules, std::int64_t threads)
+      : house(rules), size(size), threads(threads), tables(size), allowed(size) {}
+
+  // `act(index)` moves one table on, and says whether a deal has ended.
+  template <class Act>
+  void advance(const Step& step, Act act) {
+    // A thread takes about as long to start as a hundred tables take to step.
+    constexpr std::int64_t kBatch = 64, kLeastForAThread = 512;
+    std::atomic<std::int64_t> next{0};
+    const auto work = [&] {
+      for (std::int64_t first; (first = next.fetch_add(kBatch)) < size;) {
+        for (std::int64_t index = first; index < std::min(size, first + kBatch); ++index) {
+          for (float& reward : step.reward[index]) reward = 0;
+          step.done[index] = act(index);
+          show(step, index);
+        }
+      }
+    };
+    // No thread outlives a call, so a process may fork between two.
+    std::vector<std::thread> helpers;
+    try {
+      for (auto left = std::min(threads, size / kLeastForAThread); left > 1; --left)
+        helpers.emplace_back(work);
+    } catch (const std::exception&) {
+      // Those that did start can do it all.
+    }
+    work();
+    for (std::thread& helper : helpers) helper.join();
+  }
+
+  void show(const Step& step, std::int64_t index) {
+    const Episodes& table = tables[index];
+    table.observe(step.observation[index]);
+    step.seat[index] = table.seat();
+    std::memset(step.mask[index], 0, kActions);
+    for (int action : Each{allowed[index] = table.allowed()}) step.mask[index][action] = 1;
+  }
+};
+
+// `rules` is their JSON, as in a `start` request. Returns null for want of memory.
+EXPORTED Tables* tractor_new(std::int64_t size, const char* rules, std::int64_t threads) try {
+  return new Tables(size, read_house_rules(JsonParser(rules).parse()), threads);
+} catch (const std::exception&) {
+  return nullptr;
+}
+
+EXPORTED void tractor_free(Tables* tables) { delete tables; }
+
+EXPORTED void tractor_reset(Tables* tables, const std::uint64_t* seeds, const Step* step) {
+  tables->advance(*step, [&](std::int64_t index) {
+    tables->tables[index].reset(tables->house, seeds[index]);
+    return false;
+  });
+}
+
+// Returns -1; or the first table whose action is not allowed, having changed nothing.
+EXPORTED std::int64_t tractor_step(Tables* tables, const std::int64_t* actions, const Step* step) {
+  for (std::int64_t index = 0; index < tables->size; ++index) {
+    const std::int64_t action = actions[index];
+    if (action < 0 || action >= kActions || !has(tables->allowed[index], static_cast<int>(action)))
+      return index;
+  }
+  tables->advance(*step, [&](std::int64_t index) {
+    return tables->tables[index].take(static_cast<int>(actions[index]), step->reward[index]);
+  });
+  return -1;
+}
+
+// One bit an action.
+EXPORTED std::uint64_t tractor_allowed(const Tables* tables, std::int64_t index) {
+  return tables->allowed[index];
+}
