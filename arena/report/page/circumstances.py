@@ -2,13 +2,12 @@
 
 import shlex
 import time
-from collections.abc import Mapping
 from typing import Any
 
 from arena.report.page.publishing import Publisher
 from arena.report.page.rulebook import rulebook
 from arena.results.reader import Results
-from arena.results.settings import Settings
+from arena.results.tuning import read_tuning
 from arena.text import counted, printable
 from arena.tractor import CLASSIC
 
@@ -27,7 +26,7 @@ def circumstances(results: Results, publisher: Publisher) -> dict[str, Any]:
         "settings": {key: settings[key] for key in _SETTINGS_SHOWN},
         "classic": CLASSIC.as_dict(),
         "rulebook": rulebook(),
-        "schedule": printable(_schedule(results.last_arguments(), results.settings)),
+        "schedule": printable(_schedule(results)),
         "began": began,
         "ended": ended,
         "running": (ended or 0) > time.time(),
@@ -36,11 +35,12 @@ def circumstances(results: Results, publisher: Publisher) -> dict[str, Any]:
     }
 
 
-def _schedule(asked: Mapping[str, Any], settings: Settings) -> str:
+def _schedule(results: Results) -> str:
     """That of the latest sitting."""
+    asked, settings = results.last_arguments(), results.settings
     if not asked:
         return "not recorded"
-    if asked.get("command") == "tune":
+    if read_tuning(results):
         return "tuning, then a match on fresh cards"
     if settings.is_match:
         length = f"of {counted(asked['deals'], 'deal')}" if asked.get("deals") else "that stops once it knows"

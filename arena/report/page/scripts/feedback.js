@@ -1,6 +1,6 @@
 // The front of an entrant's own page: its place, what went wrong, and what to do about it.
 import { gameButtons, opponentsPanel, programLines, standingText, versionsPanel } from "./bot.js";
-import { botsByName, gamesByNumber, run } from "./data.js";
+import { botsByName, games, gamesByNumber, run } from "./data.js";
 import { el } from "./dom.js";
 import { gamesTable } from "./games.js";
 import { measureCards } from "./measures.js";
@@ -11,7 +11,7 @@ import { counted } from "./words.js";
 export function feedbackView() {
   const { name, path, setback, faults, worst } = run.feedback;
   const bot = botsByName.get(name);
-  const hasPlayed = bot?.figures.moves !== undefined;
+  const hasPlayed = games.some((game) => game.seats.includes(bot));
   const authorOf = ({ game, seat }) => gamesByNumber.get(game).seats[seat];
   const own = faults.filter((fault) => authorOf(fault) === bot);
   const older = faults.filter((fault) => !own.includes(fault));
@@ -23,8 +23,8 @@ export function feedbackView() {
         bot ? standingText(bot) : "Not rated",
         ...(hasPlayed ? gameButtons(bot) : []),
       ),
-      bot ? programLines(bot) : path && el("p.muted", el("bdi", path)),
-      setback && setbackPanel(setback),
+      bot && programLines(bot),
+      setback && setbackPanel(setback, path),
       hasPlayed && [faultsPanel(bot, own, evidenceItem), measureCards(bot), mistakesPanel(bot)],
       worst.length > 0 &&
         panel(
@@ -51,12 +51,12 @@ export function feedbackView() {
   };
 }
 
-function setbackPanel({ title, reason, mend }) {
+function setbackPanel({ title, reason, mend }, path) {
   const [summary, ...evidence] = reason.split("\n");
   return el(
     "section.panel.setback",
     el("h2", title),
-    el("p", summary),
+    el("p", path && [el("bdi", path), ": "], summary),
     evidence.length > 0 && el("pre.long", evidence.join("\n")),
     el("p", el("strong", "What to do: "), withCode(mend)),
   );

@@ -49,7 +49,7 @@ async function showView() {
   for (const link of document.querySelectorAll("nav a"))
     link.ariaCurrent = link.hash === section ? "page" : null;
   main.focus({ preventScroll: true });
-  scrollTo(0, 0);
+  if (!place) scrollTo(0, 0);
   shown?.();
   if (place) returnTo(place);
 }

@@ -23,7 +23,8 @@ export function returnTo({ scroll, inner, unfolded, focus }) {
   for (const element of everyElement("details")) element.open = unfolded.includes(element.id);
   if (focus) lookAlikes(focus.identity)[focus.index]?.focus({ preventScroll: true });
   everyElement(SCROLLING).forEach((element, index) => element.scrollTo(...(inner[index] ?? [0, 0])));
-  scrollTo(...scroll);
+  // Even a scroll to where the page stands would stop a swipe.
+  if (String(scroll) !== String([scrollX, scrollY])) scrollTo(...scroll);
 }
 
 /** Not its position, since rows move as games come in. */

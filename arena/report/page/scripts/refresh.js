@@ -8,14 +8,16 @@ const LONGEST_WAIT = 15_000;
 export async function followServer(onNews) {
   if (!/^https?:$/.test(location.protocol)) return;
   const url = location.href.split("#")[0];
-  let known = null;
+  let known = null; // The stamp of the page whose data is shown, once that is known.
   for (let wait = SHORTEST_WAIT; ; wait = Math.min(1.2 * wait, LONGEST_WAIT)) {
     await new Promise((resolve) => setTimeout(resolve, wait));
     if (document.hidden)
       await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
     try {
-      const stamp = stampOf(await fetch(url, { method: "HEAD", cache: "no-store" }));
-      if (stamp && stamp === known) continue;
+      const head = await fetch(url, { method: "HEAD", cache: "no-store" });
+      const stamp = stampOf(head);
+      if (known === null && isAsLoaded(head)) known = stamp;
+      if ((stamp && stamp === known) || isBusyReader()) continue;
       const page = await fetchPage(url);
       // Not the page, or only part of it: one that is being copied, or a server's error.
       if (!page || isBusyReader()) continue;
@@ -37,6 +39,15 @@ export async function followServer(onNews) {
 function stampOf({ ok, headers }) {
   const version = ok && (headers.get("etag") ?? headers.get("last-modified"));
   return version ? `${version} ${headers.get("content-length")}` : "";
+}
+
+function isAsLoaded({ headers }) {
+  const [load] = performance.getEntriesByType("navigation");
+  const size = Number(headers.get("content-length") ?? load.encodedBodySize);
+  return (
+    Date.parse(headers.get("last-modified")) === Date.parse(document.lastModified) &&
+    size === load.encodedBodySize
+  );
 }
 
 async function fetchPage(url) {
