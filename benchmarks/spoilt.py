@@ -1,7 +1,7 @@
 """The yardstick with a known flaw, for `analysis_blame` and `tuning_planted`.
 
-Of the decisions of the kind `spoil`, a `share` is made at random. The further `a`, `b` and `c` are from their
-best values, the more of all its plays are; `dead` does nothing.
+Of the decisions of the kind `spoil`, a `share` is made at random; `shy` never declares. The further `a`, `b`
+and `c` are from their best values, the more of its plays are random. `dead` does nothing.
 """
 
 import json
@@ -11,16 +11,6 @@ import sys
 from yardstick import decide
 
 BEST = {"a": 0.8, "b": 0.2, "c": 0.7}
-MANIFEST = """\
-run = "spoilt.py"
-[params]
-spoil = ""
-share = 1.0
-a = { value = 0.8, min = 0, max = 1 }
-b = { value = 0.2, min = 0, max = 1 }
-c = { value = 0.7, min = 0, max = 1 }
-dead = { value = 0.5, min = 0, max = 1 }
-"""
 
 
 def answer(request: dict, params: dict, rng: random.Random) -> list[str]:

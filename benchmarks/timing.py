@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -43,3 +44,11 @@ def cost_of(command: Sequence[object], *, cores: set[int] | None = None) -> Cost
         if process.returncode:
             sys.exit(f"{command} failed:\n{errors.read()}")
         return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output.read())
+
+
+def spoilt_bot(folder: Path) -> Path:
+    """spoilt.py, with what it needs, in a folder of its own."""
+    (bot := folder / "spoilt").mkdir()
+    for name, copy in (("spoilt.py", ""), ("yardstick.py", ""), ("spoilt.toml", "bot.toml")):
+        shutil.copy(Path(__file__).with_name(name), bot / copy)
+    return bot

@@ -6,17 +6,19 @@ from contextlib import suppress
 from pathlib import Path
 
 from arena.submissions.discovery import find_bots, find_each
+from arena.submissions.enrolling import with_roster
 from arena.submissions.errors import BotUnusable
 from arena.submissions.hand_in import HandIn, Refused
 from arena.submissions.items import Item
 from arena.submissions.litter import ResultsFiles
 from arena.submissions.one_or_many import Folder
+from arena.submissions.roster import Person
 from arena.submissions.zips import is_zip
 
 
-def bots_to_check(paths: Sequence[str]) -> Sequence[HandIn | Refused]:
+def bots_to_check(paths: Sequence[str], roster: Sequence[Person] = ()) -> Sequence[HandIn | Refused]:
     if len(paths) > 1 or _holds_many(Path(paths[0]).absolute()):
-        return find_bots(paths).everyone
+        return with_roster(find_bots(paths), roster).everyone
     return find_each(paths)
 
 

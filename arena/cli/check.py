@@ -21,6 +21,7 @@ from arena.check.findings import Failure, Findings
 from arena.check.position_files import position_paths
 from arena.check.position_requests import read_position
 from arena.cli import FAILED_CHECK, options
+from arena.cli.course_options import roster_option, wheels_option
 from arena.errors import first_of
 from arena.outputs import undone_on_failure
 from arena.processes.launch import Confinement
@@ -31,6 +32,7 @@ from arena.report.faults import as_typed, run_command
 from arena.report.listing import what_plays
 from arena.report.terminal.screen import Screen
 from arena.submissions.hand_in import HandIn, Refused
+from arena.submissions.roster import read_roster
 from arena.text import counted, printable
 from arena.tractor import Rules
 
@@ -50,6 +52,8 @@ from arena.tractor import Rules
 @options.rules_option
 @options.clock_options
 @options.confinement_options
+@wheels_option
+@roster_option
 def command(
     paths: tuple[str, ...],
     folder: Path | None,
@@ -60,6 +64,8 @@ def command(
     start_time: float,
     sandbox: bool,
     memory: int | None,
+    wheels: Path | None,
+    roster: Path | None,
 ) -> None:
     """Build BOT, put it through every kind of request, and explain what is wrong.
 
@@ -67,11 +73,11 @@ def command(
     fails; warnings fail none.
     """
     clock = options.clock_from(move_time, bank, start_time, "game")
-    bots = bots_to_check(paths)
+    bots = bots_to_check(paths, read_roster(roster) if roster else [])
     positions = [read_position(path, clock) for path in position_paths(folder)] if folder else []
     if sandbox:
         require_sandbox()
-    confinement = Confinement(sandbox, memory, hidden=tuple(bot.path for bot in bots))
+    confinement = Confinement(sandbox, memory, hidden=tuple(bot.path for bot in bots), wheels=wheels)
     screen, alone = Screen(), bots[0] if len(bots) == 1 else None
     if style == "table":
         what = printable(alone.name) if alone else counted(len(bots), "bot")

@@ -5,6 +5,7 @@ import os
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 
 import click
 import trio
@@ -13,6 +14,7 @@ from arena.building.build import build
 from arena.building.cache import open_cache
 from arena.check.debuggers import for_debugger, run_debugger
 from arena.cli import BAD_INPUT, options
+from arena.cli.course_options import wheels_option
 from arena.errors import ArenaError
 from arena.processes.launch import Confinement
 from arena.processes.system.foreground import end_as, run_in_foreground
@@ -30,7 +32,8 @@ from arena.text import printable_lines
     help="Build it with line numbers, and give it the piped requests under gdb, lldb or jdb.",
 )
 @options.confinement_options
-def command(bot: str, debug: bool, sandbox: bool, memory: int | None) -> None:
+@wheels_option
+def command(bot: str, debug: bool, sandbox: bool, memory: int | None, wheels: Path | None) -> None:
     """Build BOT and start it on this stdin and stdout, as in `arena transcript ... | arena run BOT`.
 
     Its parameters are those in the `start` that it is sent, unless you type some: `mine,hold=0.2`.
@@ -40,7 +43,7 @@ def command(bot: str, debug: bool, sandbox: bool, memory: int | None) -> None:
         raise ArenaError("--debug runs the bot unconfined: leave --sandbox and --memory out, if you trust it")
     if sandbox:
         require_sandbox()
-    confinement = Confinement(sandbox, memory)
+    confinement = Confinement(sandbox, memory, wheels=wheels)
     with open_cache() as cache:
         try:
             launch = trio.run(build, for_debugger(hand_in) if debug else hand_in, confinement, cache)
