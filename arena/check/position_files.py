@@ -51,8 +51,10 @@ def _moves(texts: object) -> list[Cards]:
 
 def _declaration(text: object) -> Declaration:
     match = re.fullmatch(r"\s*(?:SEAT)?\s*([0-3])\s*:(.+) AT\s+(\d{1,3})\s*", _plain(text, "2: 7C at 21"))
-    if not match or not _cards(match[2]):
-        raise ValueError('should be the seat, the cards and how many were drawn, such as "2: 7C at 21"')
+    if not match or len(_cards(match[2])) not in (1, 2):
+        raise ValueError(
+            'should be the seat, one or two cards and how many were drawn, such as "2: 7C at 21"'
+        )
     return Declaration(int(match[1]), _cards(match[2]), int(match[3]))
 
 
@@ -83,7 +85,7 @@ class PositionFile(BaseModel):
     levels: Annotated[list[_Level], Field(min_length=2, max_length=2)]
     hand: _Cards
     drawn: Annotated[int, Field(ge=1, le=ALL_DRAWN)] | None = None
-    declared: list[Annotated[Declaration, PlainValidator(_declaration)]] = []
+    declared: Annotated[list[Annotated[Declaration, PlainValidator(_declaration)]], Field(max_length=4)] = []
     turned: _Cards = ()
     buried: _Cards = ()
     tricks: list[Annotated[list[Play], PlainValidator(_trick)]] = []

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from support import ROOT
 from wild_games import wild_deals
 
 from arena.analysis.costs import Measured
@@ -13,15 +14,8 @@ from arena.check.position_writing import position_text
 from arena.errors import ArenaError
 from arena.tractor.timing import Clock
 
-BY_HAND = """
-wanted = ["10♥"]
-seat = 2
-starter = 1
-levels = [3, 7]
-hand = "RJ 7S 7D AC KC 9C 4C AS KS QS JS 9S 5S 3S TH 9H 3H AD KD QD JD 5D 4D 3D"
-declared = ["1: 7C at 21"]
-tricks = ["AH | 4H | 5H | 6H", "ah"]
-"""
+_IN_THE_MANUAL = (ROOT / "docs/analysis.md").read_text().split("```toml")[1].split("```")[0]
+BY_HAND = _IN_THE_MANUAL.replace('forbidden = ["10H"]', 'wanted = ["10♥"]').replace('"AH"]', '"ah"]')
 
 
 def read(text):
@@ -68,6 +62,7 @@ def test_one_can_be_written_by_hand():
         (" | 6H", "", "trick 1 is not finished"),
         ("4H", "4S", "in trick 1, seat 2 cannot play 4S"),
         ("at 21", "at 22", "seat 1 cannot declare 7C at 22"),
+        ("1: 7C", "1: 7C 7C 7D", "one or two cards"),
         ("1: 7C", "1: 8C", "cannot declare 8C"),
         ('declared = ["1: 7C at 21"]', "", "give `declared`"),
         ("starter = 1", "", "has no `starter`"),

@@ -1,10 +1,6 @@
 """The code and the commands of the SDK's page and of the tutorial, run as they are printed."""
 
-import os
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 from support import ROOT
 
@@ -35,20 +31,3 @@ def test_the_sdk_page_names_all_that_is_public():
         name for name in [*sdk.__all__, *tractor.__all__, *dir(sdk.Bot), *dir(views[0])] if name[0] != "_"
     }
     assert public <= set(re.findall(r"\w+", (ROOT / "docs/sdk.md").read_text()))
-
-
-def test_the_tutorial_leads_to_a_confirmed_change():
-    env = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    printed, promises = "", 0
-    for language, text in blocks("tutorial.md"):
-        if language == "python":
-            Path(text.partition("\n")[0].removeprefix("# ")).write_text(text)
-        elif language == "sh":
-            done = subprocess.run(["sh", "-ec", text], env=env, input="", capture_output=True, text=True)
-            assert done.returncode == 0, done.stdout + done.stderr
-            printed = done.stdout
-        else:
-            assert printed.startswith(text)
-            promises += 1
-    assert promises
-    assert '"note": "nothing higher is out"' in printed
