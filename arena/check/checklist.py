@@ -19,7 +19,7 @@ from arena.tractor.timing import Clock
 _WIDTH = 80
 _LABEL_WIDTH = 12
 _LONGEST_REQUEST = 2000
-_LONGEST_LINE = 200
+_LONGEST_LINE = 400
 _LINES_OF_OUTPUT = 12
 
 
