@@ -8,6 +8,7 @@ import click
 
 from arena.cli import options
 from arena.errors import ArenaError
+from arena.report.page.public_names import under_public_names
 from arena.results import exports
 from arena.results.reader import open_results
 
@@ -19,7 +20,9 @@ from arena.results.reader import open_results
     "--decisions", is_flag=True, help="One line a decision: the request, the answer and the result."
 )
 @click.option(
-    "--hide-rivals", is_flag=True, help="With --bot: leave out other bots' notes and fault details."
+    "--hide-rivals",
+    is_flag=True,
+    help="With --bot: leave out other bots' notes and fault details, and students' ids.",
 )
 def command(file: Path | None, bot: str | None, decisions: bool, hide_rivals: bool) -> None:
     """Print each game of FILE (default: the newest in arena-results/) as one line of JSON."""
@@ -28,8 +31,10 @@ def command(file: Path | None, bot: str | None, decisions: bool, hide_rivals: bo
     encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
     with open_results(file) as results:
         chosen = None if bot is None else results.bots_called(bot)
+        own = {version.id for version in chosen or ()}
+        results = under_public_names(results) if hide_rivals else results
         for game in results.games(of=chosen):
-            seats = [seat for seat in range(4) if chosen is None or game.bots[seat] in chosen]
+            seats = [seat for seat in range(4) if chosen is None or game.bots[seat].id in own]
             if decisions:
                 lines = list(exports.decisions(results, game, seats))
             elif hide_rivals:

@@ -76,8 +76,9 @@ def _cells(one: HandIn | Refused) -> list[str]:
 
 def _notes(field: Field) -> Iterator[Note]:
     for one in field.everyone:
-        if one.siblings:
-            yield Note(f"Gathered: {one.name} also has {', '.join(path.name for path in one.siblings)}")
+        superseded = one.superseded if isinstance(one, HandIn) else ()
+        if parts := [path.name for path in one.siblings if path.name not in superseded]:
+            yield Note(f"Uploaded with {one.name}, and part of that hand-in: {', '.join(parts)}")
     yield from (Note(f"Note: {one.name}: {note}") for one in field.hand_ins for note in one.notes)
     yield from (Note(f"Excluded: {one.name}: {one.problem}") for one in field.refused)
     yield from (Note(f"Identical: {'; '.join(names)}") for names in field.identical())

@@ -66,8 +66,9 @@ class HandIn:
     """`path` is what a user would type for it. `notes` say where another reading was possible.
 
     `place` is the folder on disk in which `contents` lie under their names: none, if they must be unpacked
-    or gathered first. `siblings` are the other files that a course site made of it. `person` is its
-    owner's id in a roster. One that `may_change` as it plays is always run in a copy.
+    or gathered first. `siblings` are the other files that a course site made of it, and `superseded`
+    names those that later uploads replace. `person` is its owner's id in a roster.
+    One that `may_change` as it plays is always run in a copy.
     """
 
     name: str
@@ -77,6 +78,7 @@ class HandIn:
     place: Path | None = None
     notes: tuple[str, ...] = ()
     siblings: tuple[Path, ...] = ()
+    superseded: tuple[str, ...] = ()
     variant: Variant | None = None
     person: str | None = None
     may_change: bool = False

@@ -144,7 +144,7 @@ def _gathered(items: dict[str, Item]) -> Examined:
     if older:
         notes.append(f"a later upload replaces {listed(older)}; for that to play, remove or rename the later")
     siblings = tuple(item.path for item in items.values() if item is not chief)
-    hand_in = HandIn(chief.stem, chief.path, read.contents, read.reading, None, tuple(notes), siblings)
+    hand_in = HandIn(chief.stem, chief.path, read.contents, read.reading, None, tuple(notes), siblings, older)
     return Examined(hand_in, read, replaced=older)
 
 

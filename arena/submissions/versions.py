@@ -67,6 +67,7 @@ class Version:
         then, now = self.digests, hand_in.contents.digests()
         if self.from_format_1:
             then, now = _less_results(then, hand_in, results), _as_in_format_1(hand_in, results)
+        then, now = _as_uploaded(then, hand_in), _as_uploaded(now, hand_in)
         is_ignored = self.ignores(hand_in)
         return [
             name for name in sorted({*then, *now}) if then.get(name) != now.get(name) and not is_ignored(name)
@@ -75,6 +76,16 @@ class Version:
     def passed_on(self) -> set[str]:
         """What the next version will have made too. Format 1 also lists files that were handed in."""
         return {name for name in self.own if name not in self.digests and not kinds.is_source(name)}
+
+
+def _as_uploaded(digests: Mapping[str, str], hand_in: HandIn) -> dict[str, str]:
+    """A lone file goes by its extension, so that uploading the same bytes again draws no new cards."""
+    entry = hand_in.reading.entry
+    is_lone = len(digests) == 1 and len(hand_in.contents.files) == 1 and not hand_in.path.is_dir()
+    return {
+        entry if is_lone and kinds.suffix(name) == kinds.suffix(entry) else name: digest
+        for name, digest in digests.items()
+    }
 
 
 def _was_never_hashed(name: str) -> bool:

@@ -27,9 +27,9 @@ def commands():
     ]
 
 
-def run(words):
+def run(words, status=0):
     words, out = (words[:-2], words[-1]) if words[-2] == ">" else (words, None)
-    done = arena(*words)
+    done = arena(*words, status=status)
     if out:
         Path(out).write_text(done.stdout, encoding="utf-8")
     return done.stdout
@@ -48,10 +48,11 @@ def test_two_rounds_of_a_course():
     write(
         ".", {"class.csv": ROSTER.encode("gbk"), "round1.zip": zipped(round1), "round2.zip": zipped(round2)}
     )
-    listing, first_round, *outgoing, second_round = commands()
+    listing, check, first_round, *outgoing, second_round = commands()
 
     said = run(listing)
     assert "Identical: Ace; 拖拉机" in said and "Handed in nothing: Nobody, Di (1104)" in said
+    assert "2 of 3 passed" in run(check, status=1)
     assert "Excluded: Club" in run(first_round)
     table = run(second_round)
     assert len(re.findall(r"\bAce\b(?!@)", table)) == len(re.findall(r"Ace@\w{7}", table)) == 1

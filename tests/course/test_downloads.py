@@ -69,6 +69,20 @@ def test_a_canvas_resubmission_is_a_version_under_the_stored_name():
     ]
 
 
+@pytest.mark.parametrize(
+    ("first", "again"),
+    [
+        ({"ann_11_500_bot.py": bot(1)}, {"ann_LATE_11_600_bot-1.py": bot(1)}),
+        ({"ann_11_500_bot.py": bot(1)}, {"ann_11_500_bot.py": bot(1), "ann_11_600_bot-1.py": bot(1)}),
+        ({"ann_11_500_a.zip": zipped({"a.py": bot(1)})}, {"ann_11_600_b.zip": zipped({"a.py": bot(1)})}),
+        ({"Ann_1_assignsubmission_file_a.py": bot(1)}, {"Ann_7_assignsubmission_file_b.py": bot(1)}),
+    ],
+)
+def test_the_same_bytes_uploaded_again_are_the_same_version(first, again):
+    assert enter("week1", first) == enter("week2", again)
+    assert "part of that hand-in" not in render_listing(find_bots(["week2"]), "table").result
+
+
 def test_moodle_s_new_numbers_make_no_new_entrant_unless_there_are_namesakes():
     def week(*students):
         return {f"{student}_assignsubmission_file/bot.py": bot(student) for student in students}

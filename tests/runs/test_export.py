@@ -47,7 +47,7 @@ def test_decisions_are_the_transcripts_with_answers_and_results(format):
 
 
 def test_an_entrant_can_be_given_its_games_without_its_rivals_words():
-    bots = write_bot("sly.py", SLY), write_bot("mine.py", 'reply["note"] = "my plan"')
+    bots = write_bot("sly_49999_900109_bot.py", SLY), write_bot("mine.py", 'reply["note"] = "my plan"')
     arena("match", *bots, "--deals", 1, "--strikes", 1, "--seed", 1)
     whole = lines("export", "--bot", "mine")
     faults = [event for game in whole for event in game["events"] if event["type"] == "fault"]
@@ -55,6 +55,7 @@ def test_an_entrant_can_be_given_its_games_without_its_rivals_words():
     hidden = lines("export", "--bot", "mine", "--hide-rivals")
     assert "SECRET" not in json.dumps(hidden)
     assert "my plan" in json.dumps(hidden)
+    assert {name for game in hidden for name in game["seats"]} == {"mine", "sly"}
     for game, full in zip(hidden, whole, strict=True):
         assert game["forfeit"] == full["forfeit"] | {"detail": ""}
         assert len(Game.from_record(game).events) == len(full["events"])
