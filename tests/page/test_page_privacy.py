@@ -187,6 +187,8 @@ def test_a_public_name_has_no_number_of_a_course_site_or_a_roster():
         "Student B_123456_assignsubmission_file_": "Student B",
         "20260002 学生丙_55555_assignsubmission_file/mine": "学生丙/mine",
         "A Long Placeholder_123456_assignsub…": "A Long Placeholder",
+        "studentc_123456_text": "studentc",
+        "Student D_123456_assignsubmission_file": "Student D",
         "bot_S20269999": "bot",
         "s20269999": "entrant",
         "7": "entrant",

@@ -49,6 +49,7 @@ def test_every_step_shows_the_referees_hands_and_points(visit, rules):
             order = Trump(trump["rank"], None).sort
             assert tables[moment.events - 1]["hands"] == [list(order(hand))[::-1] for hand in moment.hands]
             assert tables[moment.events - 1]["points"] == moment.request.get("points", 0)
+            assert re.search(rf"request {moment.request['id']}\D", tables[moment.events]["caption"])
     assert any("withdrawn" in event for event in events)
     for event, table in zip(events, tables, strict=True):
         if event["type"] == "trick":

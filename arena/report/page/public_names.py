@@ -57,6 +57,7 @@ def _ids_in(results: Results) -> set[str]:
 
 
 def _without_upload(name: str) -> str:
-    if upload := upload_named(name):
+    # A name lacks its file's extension, by which Canvas's text entries are known.
+    if upload := upload_named(name) or upload_named(f"{name}.html"):
         return _LONG_NUMBER.sub("", upload.student[0])
     return _CUT_SHORT.sub("", name)

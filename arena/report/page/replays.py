@@ -24,6 +24,7 @@ Step = dict[str, Any]
 def replay_data(results: Results, game: StoredGame, publisher: Publisher) -> dict[str, object]:
     """`deals` holds a list of steps for each deal; a redeal stays in the list of the deal that it repeats."""
     deals: list[list[Step]] = []
+    latest = [0 for _ in SEATS]
     reviews = {
         (review.seat, review.request): marked_move(review, publisher)
         for review in read_reviews(results, game.number)
@@ -40,6 +41,12 @@ def replay_data(results: Results, game: StoredGame, publisher: Publisher) -> dic
         for key in ("note", "detail"):
             if key in step:
                 step[key] = publisher.private_text(game.bots[step["seat"]].name, step[key])
+        if "request" in step:
+            # The page counts on where an id is left out, which makes room for a third more replays.
+            seat, request = step["seat"], step["request"]
+            if step["type"] == "play" and request == latest[seat] + 1:
+                del step["request"]
+            latest[seat] = request
         deals[-1].append(step)
     commands = {
         seat: publisher.reproduce_command(game.number, seat, game.bots[seat])

@@ -3,19 +3,19 @@
 export let run, botsById, botsByName, ratedBots, games, gamesByNumber, singleDeals;
 let packed, scores;
 
-async function unpack(text) {
-  const bytes = Uint8Array.from(atob(text), (char) => char.charCodeAt(0));
+async function unpack(element) {
+  const bytes = Uint8Array.from(atob(element.textContent), (char) => char.charCodeAt(0));
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
-/** By name, the packed data of a page. */
+/** By name, the elements that hold a page's data. */
 export function dataOf(page) {
   const elements = [...page.querySelectorAll("script[id^=data-]")];
-  return new Map(elements.map((element) => [element.id.slice("data-".length), element.textContent]));
+  return new Map(elements.map((element) => [element.id.slice("data-".length), element]));
 }
 
 export function isAdopted(data) {
-  return data.get("run") === packed.get("run");
+  return data.get("run").textContent === packed.get("run").textContent;
 }
 
 /** The replays of the games `inUse` are kept, which a later page may have dropped. Returns whether they were. */
@@ -57,8 +57,13 @@ export function hasReplay(game) {
   return packed.has(`game-${game.number}`);
 }
 
-export function loadReplay(game) {
-  return unpack(packed.get(`game-${game.number}`));
+/** A play has no request id in the data if that follows on from its seat's last. */
+export async function loadReplay(game) {
+  const replay = await unpack(packed.get(`game-${game.number}`));
+  const latest = [0, 0, 0, 0];
+  for (const step of replay.deals.flat())
+    if (step.request || step.type === "play") latest[step.seat] = step.request ??= latest[step.seat] + 1;
+  return replay;
 }
 
 await adopt(dataOf(document));
