@@ -1,5 +1,6 @@
 """`arena feedback`: a private page for each entrant."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import click
@@ -10,6 +11,8 @@ from arena.outputs import write_whole
 from arena.report.file_names import file_stems
 from arena.report.page.feedback import Feedback
 from arena.report.page.writing import check_target
+from arena.report.tables import text_table
+from arena.results.people import Entrant, read_people
 from arena.results.reader import open_results
 from arena.text import counted, listed, printable
 
@@ -38,6 +41,7 @@ def command(
         raise ArenaError(f"{out} is a file: give --out the name of a folder, such as feedback/")
     with open_results(file) as results:
         feedback = Feedback(results, by=by, anchor=anchor, without=without)
+        people = read_people(results)
         pages = {name: out / f"{stem}.html" for name, stem in file_stems(feedback.entrants).items()}
         for page in pages.values():
             check_target(page, "--out")
@@ -46,9 +50,8 @@ def command(
     click.echo(
         f"Wrote {counted(len(pages), 'page')} to {printable(str(out))}. Send each to its entrant alone."
     )
-    for name, page in pages.items():
-        if page.stem != name:
-            click.echo(printable(f"{page.name} is for {name}"))
+    if addressees := _addressees(pages, people):
+        click.echo("\n" + text_table(["page", "for", "id"], addressees, "table", left=[0, 1, 2]))
     if others := sorted(set(out.glob("*.html")) - set(pages.values())):
         click.echo(
             printable(
@@ -56,3 +59,12 @@ def command(
             ),
             err=True,
         )
+
+
+def _addressees(pages: Mapping[str, Path], people: Sequence[Entrant]) -> list[tuple[str, str, str]]:
+    """Whom each page is for, by the roster, or else by the name that its file could not have."""
+    rows = []
+    for name, page in pages.items():
+        owners = [(page.name, person.name, person.id) for person in people if person.hand_in == name]
+        rows += owners or [(page.name, name, "")] * (page.stem != name)
+    return rows

@@ -46,11 +46,13 @@ def spreadsheet(standings: Standings) -> str:
         ):
             continue
         line = _hand_in(one, None if one.problem else rows.get(one.label), standings)
-        lines += [line | _person(person) for person in owners.get(one.name, ())] or [line]
+        lines += [line | _person(person, standings) for person in owners.get(one.name, ())] or [line]
     order = {name: place for place, name in enumerate(rows)}
     lines.sort(key=lambda line: order[str(line["name"])] if "rank" in line else len(order))
-    lines += [_person(person) | {"status": "no hand-in"} for person in owners[None]]
-    return csv_table(_COLUMNS, [[line.get(column) for column in _COLUMNS] for line in lines])
+    lines += [_person(person, standings) | {"status": "no hand-in"} for person in owners[None]]
+    most = max(map(len, standings.other_ids.values()), default=0)
+    columns = [*_COLUMNS, *(f"id_{number}" for number in range(2, most + 2))]
+    return csv_table(columns, [[line.get(column) for column in columns] for line in lines])
 
 
 def _stands_for(one: Submission, owners: dict[str | None, list[Entrant]]) -> bool:
@@ -89,5 +91,6 @@ def _status(one: Submission, row: Row | None, reason: str | None, standings: Sta
     return "benched" if reason and reason.startswith("benched") else "disqualified"
 
 
-def _person(person: Entrant) -> _Line:
-    return {"id": Identifier(person.id), "person": person.name}
+def _person(person: Entrant, standings: Standings) -> _Line:
+    others = {f"id_{number}": Identifier(one) for number, one in enumerate(standings.other_ids[person.id], 2)}
+    return {"id": Identifier(person.id), "person": person.name, **others}

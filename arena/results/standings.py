@@ -11,7 +11,7 @@ from arena.ratings.means import Estimate
 from arena.ratings.played import Played
 from arena.ratings.ranking import Rating, RatingTable, rate
 from arena.ratings.ranks import places_in
-from arena.results.people import Entrant, read_people
+from arena.results.people import Entrant, read_people, read_stored_roster
 from arena.results.reader import Bot, Results
 from arena.results.roll import Submission, read_hand_ins
 from arena.results.settings import Settings
@@ -70,6 +70,7 @@ class Standings:
     first_faults: list[FirstFault]
     hand_ins: list[Submission]
     people: list[Entrant]
+    other_ids: dict[str, tuple[str, ...]]
 
 
 def read_standings(
@@ -121,6 +122,7 @@ def read_standings(
         first_faults=[fault for fault in read_first_faults(results) if fault.bot.label not in hidden],
         hand_ins=read_hand_ins(results),
         people=read_people(results),
+        other_ids={person.id: person.other_ids for person in read_stored_roster(results)},
     )
 
 

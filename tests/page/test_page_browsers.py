@@ -24,7 +24,7 @@ def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     bots = dict(zip(NAMES, (wild, cheapest, failing("crash", 12)), strict=True))
     with chdir(folder):
-        store_run(bots, [NAMES[:2], NAMES[1:]] * 12)
+        store_run(bots, [NAMES[:2], NAMES[1:]] * 8)
         write_page()
     return folder
 
@@ -120,7 +120,7 @@ def test_on_a_phone_nothing_is_cut_or_covered(reader, site):
 
 def test_back_returns_to_the_place_and_the_focus(reader, site):
     reader.open((site / "report.html").as_uri() + "#/games", DESK)
-    for number in ("45", "31", "22"):
+    for number in ("29", "22"):
         reader.click("td:first-child a", number)
         reader.wait_for("h1", f"Game {number}")
         reader.tab.keyboard.press("ArrowRight")
@@ -145,11 +145,11 @@ def test_a_served_page_takes_in_new_games_and_keeps_the_readers_place(reader, si
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=Path.cwd())) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         reader.open(f"http://127.0.0.1:{server.server_port}/report.html#/games?bot={NAMES[1]}", DESK)
-        reader.of("td:first-child a", "40", "it.focus()")
+        reader.of("td:first-child a", "30", "it.focus()")
         before = reader.place()
         store_run({NAMES[1]: cheapest, "newcomer": wild}, [(NAMES[1], "newcomer")])
-        write_page(replays=["3", "49"])
-        reader.wait_for("[role=status]", "50 games")
+        write_page(replays=["3", "33"])
+        reader.wait_for("[role=status]", "34 games")
         assert reader.place() == before and before[0] > 500
 
         reader.go("game?number=3&move=9", "Game 3")

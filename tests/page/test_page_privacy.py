@@ -25,9 +25,9 @@ from arena.results.reviews import Review, store_reviews
 
 SEED = "MARK-seed"
 ROSTER = """\
-Name,ID,Alias
+Name,ID,Alias,Login
 Student Ay,00710001,
-Student Bee,00710002,CON
+Student Bee,00710002,CON,bee880002
 学生丙,202600710003,
 Student Dee,00710004,
 Student Absent,00710005,
@@ -80,7 +80,7 @@ def course(tmp_path_factory):
         seat = game.seats.index("学生丙")
         review = Review(game.number, seat, 9, 1, 20, "lead", "MARK-coach", ("2C",), ("3C",), 7.5)
         store_reviews(Path("MARK-run.db"), [], [review])
-        arena("feedback", "MARK-run.db", "--out", "feedback")
+        Path("sent.txt").write_text(arena("feedback", "MARK-run.db", "--out", "feedback").stdout, "utf-8")
         Path("printed.csv").write_text(printed, encoding="utf-8")
     return folder
 
@@ -113,6 +113,7 @@ def test_a_public_page_holds_none_of_what_the_plain_one_gives_away(course, monke
 def test_feedback_holds_an_entrants_own_and_nothing_of_a_rivals(course):
     pages = {path.stem: path for path in (course / "feedback").iterdir()}
     assert set(pages) == {stem for stem, _ in ENTRANTS.values()}
+    assert re.search(r"^_CON.html +Student Bee +00710002$", (course / "sent.txt").read_text("utf-8"), re.M)
     needed = {"a": "note", "b": "note stderr source", "c": "note stderr reply", "d": "source", "e": "note"}
     for letter, (stem, numbers) in ENTRANTS.items():
         found = {marker.replace("_", "-") for marker in markers_in(pages[stem])} - set(numbers)
@@ -127,7 +128,7 @@ def test_feedback_holds_an_entrants_own_and_nothing_of_a_rivals(course):
 
 def test_a_student_reproduces_a_fault_from_the_page_alone(course, visit):
     tab = visit(course / "feedback/_CON.html")
-    expect(tab.locator(".setback")).to_contain_text("benched: timed out or crashed")
+    expect(tab.locator(".setback")).to_contain_text("benched: crashed in 6")
     fault = tab.locator(".faults li").first
     expect(fault).to_contain_text("MARK-b-stderr")
     with tab.expect_download() as download:
@@ -176,6 +177,7 @@ def test_the_spreadsheet_has_every_hand_in_and_everyone_on_the_roster(course):
         '="00710005"': ("Student Absent", "no hand-in", False),
         "": ("", "rated", True),
     }
+    assert [row["person"] for row in current if row["id_2"] == "bee880002"] == ["Student Bee"]
     elos = {row["name"]: row["elo"] for row in every}
     assert all(row["elo"] == elos[row["name"]] for row in current)
     assert current[0]["rank"] == "1" and [bool(row["rank"]) for row in current] == [True] * 3 + [False] * 3

@@ -9,8 +9,8 @@ def for_fault(kind: str, clock: Clock) -> str:
     return {
         "illegal": "The cards that it sent broke a rule. Every entry of the request's `options` is legal, so "
         "it can always fall back on one of those.",
-        "malformed": 'Its reply was not one line of JSON such as {"id": 7, "cards": ["TH"]}, with the id of '
-        "the request. Write everything else to stderr.",
+        "malformed": "Its reply could not be read, for the reason above. A reply is one line such as "
+        '{"id": 7, "cards": ["TH", "BJ"]}: the id of the request, and cards spelt as in its `hand`.',
         "crash": "It ended before it had answered. Mend the error that its log shows; it must go on reading "
         "requests until its input ends.",
         "timeout": f"It did not answer in time: a reply has {clock.move:g} s, and a game {clock.bank:g} s "

@@ -108,8 +108,16 @@ class Feedback:
         for one in self._standings.excluded:
             if one.name == name:
                 mend = advice.FOR_BENCH if one.reason.startswith("benched") else advice.FOR_DISQUALIFICATION
-                return {"title": "Your bot is not rated", "reason": one.reason, "mend": mend}
+                reason = one.reason.replace("timed out or crashed", self._failures(name))
+                return {"title": "Your bot is not rated", "reason": reason, "mend": mend}
         return None
+
+    def _failures(self, name: str) -> str:
+        """Which of the two that lead to the bench its latest version had."""
+        forfeits = ((game, game.summary.forfeit) for game in self._games[name])
+        kinds = {forfeit.kind for game, forfeit in forfeits if forfeit and game.seats[forfeit.seat] == name}
+        verbs = {"timeout": "timed out", "crash": "crashed"}
+        return " or ".join(verb for kind, verb in verbs.items() if kind in kinds)
 
     def _evidence(self, game: StoredGame, seat: int, publisher: Publisher) -> dict[str, Any]:
         results, settings = self._results, self._results.settings
@@ -126,7 +134,8 @@ class Feedback:
             "log": publisher.text(results.log(game.number, seat).decode(errors="backslashreplace")),
             "requests": b"".join(map(request_line, requests_sent(results, game, seat))).decode(),
             "file": file,
-            "reproduce": f"{run_command(program, sandbox=settings.sandbox, memory=settings.memory)} < {file}",
+            # Unconfined: it is the entrant's own, and the sandbox needs Linux.
+            "reproduce": f"{run_command(program, sandbox=False, memory=None)} < {file}",
         }
 
     def _notes_before_fault(self, game: StoredGame, seat: int) -> list[str]:

@@ -88,7 +88,25 @@ function evidenceItem(fault, index, prefix) {
         ", the requests that it was sent, and run:",
       ),
       commandLine(reproduce),
+      confinementLine(),
     ),
+  );
+}
+
+function confinementLine() {
+  const { sandbox, memory } = run.settings;
+  const limits = [
+    sandbox && ["in a sandbox, with no network and no files but its own", "--sandbox"],
+    memory && [
+      `with ${Math.floor(memory / 2 ** 20)} MiB of memory`,
+      `--memory ${Math.floor(memory / 2 ** 20)}M`,
+    ],
+  ].filter(Boolean);
+  if (!limits.length) return null;
+  const [words, flags] = [0, 1].map((part) => limits.map((limit) => limit[part]));
+  return el(
+    "p.detail.muted",
+    withCode(`It played ${words.join(", and ")}. For the same on Linux, add \`${flags.join(" ")}\`.`),
   );
 }
 
