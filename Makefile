@@ -20,6 +20,7 @@ bench: .venv/.dev
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.big_field
 	$(BIN)/python -m benchmarks.cluster_cost
+	$(BIN)/python -m benchmarks.learning
 
 .venv/.runtime: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

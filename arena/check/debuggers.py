@@ -65,6 +65,8 @@ def _native_command(launch: Launch, requests: Path, *, interactive: bool) -> lis
         steps += [f"break {name}" for suffix, name in names.items() if any(launch.cwd.rglob(f"*{suffix}"))]
         steps += [] if interactive else ["run", "python if gdb.selected_thread(): gdb.execute('backtrace')"]
         start = [gdb, "--quiet", *([] if interactive else ["--batch"]), f"--directory={launch.cwd}"]
+        # Go's and Rust's printers for their values, of which it would otherwise complain at length.
+        start += ["--init-eval-command=set auto-load safe-path /"]
         return [*start, *(f"--eval-command={step}" for step in steps), program]
     if lldb := shutil.which("lldb"):
         start = [lldb, "-o", f"settings set target.input-path {shlex.quote(str(requests))}"]

@@ -13,6 +13,8 @@ from arena.referee.players import BotPlayer
 from arena.tractor.cards import Cards, spell
 from arena.tractor.timing import Clock
 
+_LINES_OF_LOG = 24
+
 
 class Answer(NamedTuple):
     """`cards` are None after a fault. `problem` is None if it passed."""
@@ -32,7 +34,9 @@ async def put_position(position: Position, pool: Pool, launch: Launch, clock: Cl
             cards = tuple((await player.answer(request, clock.move + clock.bank)).cards)
         check_answer(position.decisions[-1], cards, position.rules)
     except Fault as fault:
-        return Answer(position, None, str(fault), last_lines(player.leave(in_good_order=False)))
+        return Answer(
+            position, None, str(fault), last_lines(player.leave(in_good_order=False), _LINES_OF_LOG)
+        )
     player.leave(in_good_order=False)
     if position.file.allows(cards):
         return Answer(position, cards, None)

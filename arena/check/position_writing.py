@@ -32,7 +32,7 @@ def save_positions(folder: Path, findings: Findings, bot: str) -> str:
         return "No position was saved, as no move stood out."
     kept = f" ({len(findings.worst) - new} were there already)" if new < len(findings.worst) else ""
     command = shlex.join(["arena", "check", bot, "--positions", str(folder)])
-    return f"Saved {counted(new, 'position')}{kept}. To put them to the bot: {command}"
+    return f"Saved {counted(new, 'position')}{kept}, each forbidding the move played. To test: {command}"
 
 
 def position_text(mark: Mark, bot: str, coach: str) -> str:

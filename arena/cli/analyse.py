@@ -91,8 +91,11 @@ def command(
             )
             try:
                 findings = trio.run(analysis.run)
-            except BaseExceptionGroup as group:
-                raise first_of(group) from None
+            except* KeyboardInterrupt:
+                warn("Interrupted. The results file is as it was.")
+                raise
+            except* Exception as errors:
+                raise first_of(errors) from None
     if style == "json":
         print(analysis_json(findings), flush=True)
     else:
@@ -100,6 +103,8 @@ def command(
         screen.show(analysis_lines(findings, results.path, screen.width))
     for remark in analysis_remarks(findings):
         warn(remark)
+    if findings.is_diff and not findings.share().differ:
+        warn("These are the moves of the version that played then: after a change, play a new match first.")
     _keep(results.path, bot, findings)
     if save:
         warn(save_positions(save, findings, as_typed(Path(bot.path))))
@@ -113,7 +118,7 @@ def _chosen(results: Results, name: str | None) -> Bot:
         return max(versions, key=lambda bot: (bot.label == label, bot.id))
     if match := latest_match(results):
         return match.a
-    names = listed(sorted(bot.label for bot in results.bots().values()), 300)
+    names = listed(sorted(repr(bot.label) for bot in results.bots().values()), 300)
     raise ArenaError(f"say which bot with --bot NAME; {results.path} has {names or 'none'}")
 
 

@@ -80,9 +80,11 @@ def command(
         render_match(*played.result, flags.style).print()
     if played.interrupted:
         flags.exit_interrupted(writer.path)
-    if required and played.result and (reason := unmet_requirement(required, *played.result)):
-        warn(f"Failed --require {required}: {reason}.")
-        raise click.exceptions.Exit(FAILED_CHECK)
+    if required and played.result:
+        reason = unmet_requirement(required, *played.result)
+        warn(f"Failed --require {required}: {reason}." if reason else f"Passed --require {required}.")
+        if reason:
+            raise click.exceptions.Exit(FAILED_CHECK)
 
 
 def play_match(flags: RunFlags, writer: Writer, first: HandIn, second: HandIn, **length: Any) -> Played:

@@ -14,7 +14,7 @@ from arena.report.faults import as_typed
 from arena.report.progress import Progress
 from arena.report.tuning import render_tuning, values_so_far
 from arena.results.tuning import Range, Tuning
-from arena.schedules.tuning import Tuner
+from arena.schedules.tuning import Tuner, check_it_continues
 from arena.submissions.discovery import Field, find_each
 from arena.submissions.hand_in import HandIn, Variant
 from arena.submissions.parameters import existing, spell_all
@@ -68,6 +68,7 @@ def command(
     total = deals or min(max(_DEALS_A_PARAMETER * len(ranges), _FEWEST_DEALS), _MOST_DEALS)
     announce(field)
     with flags.open_writer("deal", is_match=True) as writer:
+        check_it_continues(writer, field.hand_ins, ranges)
 
         def make_schedule(ids: Mapping[str, int]) -> Tuner:
             third = ids[field.hand_ins[1].name] if against else None

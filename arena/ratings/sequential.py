@@ -59,6 +59,11 @@ class MatchTest:
     def count(self) -> int:
         return self._levels.count
 
+    @property
+    def scored(self) -> int:
+        """The pairs that had no forfeit."""
+        return self._points.count
+
     def add(self, levels: float, points: float | None) -> None:
         """Count a pair: A's mean worth in its two games, and A's lead in points (None after a forfeit)."""
         if not abs(levels) <= MAX_WORTH:

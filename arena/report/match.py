@@ -51,10 +51,9 @@ class Outcome(NamedTuple):
 
     def estimates(self) -> list[list[str]]:
         """Each as what it is, its value and its interval."""
-        rows = [
-            ["levels per deal", *_spell(self.test.levels, 3)],
-            ["points per deal", *_spell(self.test.points, 1)],
-        ]
+        rows = [["levels per deal", *_spell(self.test.levels, 3)]]
+        if self.test.scored:
+            rows.append(["points per deal", *_spell(self.test.points, 1)])
         return [*rows, ["Elo", *_spell(self.elo, 0)]] if self.elo_says_something else rows
 
 

@@ -7,12 +7,15 @@ from functools import partial
 from arena.errors import ArenaError
 from arena.ratings.pairings import Floats
 from arena.ratings.spsa import Spsa
+from arena.results.entries import Entries
 from arena.results.packing import PackedGame
 from arena.results.tuning import Range, Step, Tuning, begin_tuning, read_tuning, store_step
 from arena.results.writer import Writer
 from arena.schedules.jobs import Job, OnGame, Seating
+from arena.submissions.hand_in import HandIn
+from arena.submissions.litter import ResultsFiles
 from arena.submissions.parameters import spell_all
-from arena.text import shorten
+from arena.text import listed, shorten
 from arena.tractor.seeds import bot_seeds, derive, derive_number
 from arena.tractor.worth import margin
 
@@ -125,19 +128,33 @@ class Tuner:
         return f"{name}{shorten(spell_all(tuned), 300)}: {kind}: {detail}"
 
 
-def _steps_so_far(writer: Writer, wanted: Tuning) -> Sequence[Step]:
+def check_it_continues(writer: Writer, bots: Sequence[HandIn], ranges: Mapping[str, Range]) -> None:
+    """Before they are entered, so that a refusal leaves the file as it was."""
     stored = read_tuning(writer)
     if stored is None:
-        begin_tuning(writer, wanted)
-        return ()
-    for what, differs in (
-        ("another bot, or this one before it changed", stored.bot != wanted.bot),
-        ("with another --against", stored.against != wanted.against),
-        ("with another --only", stored.ranges != wanted.ranges),
-    ):
-        if differs:
-            raise ArenaError(f"{writer.path} was tuning {what}: begin anew, with another --out")
-    return stored.steps
+        return
+    known, ids = writer.bots(), [bot for bot in (stored.bot, stored.against) if bot is not None]
+    if [known[bot].name for bot in ids] != [one.name for one in bots]:
+        problem = " against ".join(known[bot].name for bot in ids)
+    elif changed := [one.name for bot, one in zip(ids, bots, strict=True) if _has_changed(writer, bot, one)]:
+        problem = f"{changed[0]} before it changed (as by --write)"
+    elif stored.ranges != ranges:
+        problem = f"{listed(stored.ranges)}, under another --only"
+    else:
+        return
+    raise ArenaError(f"{writer.path} was tuning {problem}: to tune on from here, use another --out")
+
+
+def _has_changed(writer: Writer, bot: int, hand_in: HandIn) -> bool:
+    version = Entries(writer).versions(hand_in.name)[bot]
+    return bool(version.changes(hand_in, ResultsFiles(writer.path)) or writer.bots()[bot].changed_in_play)
+
+
+def _steps_so_far(writer: Writer, wanted: Tuning) -> Sequence[Step]:
+    if stored := read_tuning(writer):
+        return stored.steps
+    begin_tuning(writer, wanted)
+    return ()
 
 
 def _lead_of_team(team: int, game: PackedGame) -> float:

@@ -61,7 +61,7 @@ def _go(entry: Source, programs: Programs) -> Compilation:
         and not source.name.endswith("_test.go")
         and not re.search(r"(?m)^func\s+main\s*\(", source.code.text)
     ]
-    if helpers:
+    if helpers or re.fullmatch(r"(.*/)?[A-Za-z0-9]+\.go", entry.name):
         return Compilation("go", (entry.name, *helpers))
     # Go reads a meaning into names such as bot_test.go and _bot.go.
     plain = f"{parent(entry.name)}arena-main.go"

@@ -6,6 +6,7 @@ Only git's plumbing is used, which runs no hook or filter of the repository and 
 import io
 import os
 import posixpath
+import re
 import subprocess
 from pathlib import Path
 from typing import IO
@@ -62,9 +63,10 @@ def _commit(folder: Path, revision: str, *, is_there: bool) -> str:
     try:
         return _git(folder, "rev-parse", "--verify", "--short", f"{revision}^{{commit}}").decode().strip()
     except ValueError:
-        raise ValueError(
-            f"its git repository has no revision {revision!r}; `git log --oneline` and `git tag` list them"
-        ) from None
+        mend = "`git log --oneline` and `git tag` list them"
+        if re.fullmatch("[0-9a-f]{7}", revision):
+            mend += " (in a table, the hash of an old version is no commit's)"
+        raise ValueError(f"its git repository has no revision {revision!r}; {mend}") from None
 
 
 def _blobs(folder: Path, commit: str, inside: str) -> dict[str, _Blob]:

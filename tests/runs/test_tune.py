@@ -60,7 +60,8 @@ def test_it_improves_confirms_and_writes_the_same_whatever_the_jobs_and_stops(mi
     waste, depth = json.loads(done.stdout)["params"].values()
     written = MANIFEST.replace("value = 0.9", f"value = {waste}").replace("value = 2", f"value = {depth}")
     assert Path("mine/bot.toml").read_text() == written
-    assert "before it changed" in refusal(*TUNE, "--out", "parts.db")
+    kept = export("parts.db")
+    assert "before it changed" in refusal(*TUNE, "--out", "parts.db") and export("parts.db") == kept
 
 
 def test_against_a_third_bot_and_with_faults(mine):
