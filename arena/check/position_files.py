@@ -101,6 +101,12 @@ class PositionFile(BaseModel):
             raise ValueError("`drawn` is for a chance to declare, before any `tricks`, `buried` or `turned`")
         return self
 
+    @property
+    def takes_the_talon(self) -> int:
+        """The seat that does: in a game's first deal, the one whose declaration stands."""
+        last = self.declared[-1].seat if self.declared else 0
+        return last if self.starter is None else self.starter
+
     def allows(self, cards: Cards) -> bool:
         wanted, forbidden = ([sorted(move) for move in moves] for moves in (self.wanted, self.forbidden))
         return sorted(cards) not in forbidden and (sorted(cards) in wanted or not wanted)

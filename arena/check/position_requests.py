@@ -1,23 +1,20 @@
 """The requests that lead up to a position, made by a real game that is told how the deal went."""
 
-from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from arena.analysis.coach import check_answer
+from arena.check.position_decks import deck_for, deck_with
 from arena.check.position_files import Play, PositionFile
 from arena.errors import ArenaError
 from arena.judge.rule_files import rules_of
 from arena.protocol.faults import Fault
-from arena.sdk.memory import less
 from arena.text import printable
 from arena.toml_files import read_model
 from arena.tractor import Game, IllegalMove, Rules
-from arena.tractor.cards import DECK, HAND_SIZE, TALON_SIZE, Cards, spell, without
+from arena.tractor.cards import DECK, TALON_SIZE, Cards, spell, without
 from arena.tractor.deal import Deal
-from arena.tractor.drawing import ALL_DRAWN, cards_drawn
 from arena.tractor.events import Event
 from arena.tractor.game import events_of
 from arena.tractor.limits import milliseconds
@@ -60,15 +57,13 @@ class _Staging:
 
     def __init__(self, file: PositionFile, rules: Rules, clock: Clock) -> None:
         self._file, self._rules, self._clock = file, rules, clock
-        last = file.declared[-1].seat if file.declared else 0
-        self._starter = last if file.starter is None else file.starter
         self._sent: list[DecisionRequest] = []
 
     def requests(self) -> tuple[StartRequest, list[DecisionRequest]]:
         file = self._file
         # Only playing the tricks through tells which of their cards were the seat's.
         played = self._cards_played() if file.tricks else ()
-        self._set_out(self._deck((*file.hand, *played, *file.buried)))
+        self._set_out(deck_for(file, (*file.hand, *played, *file.buried)))
         start = start_request(self._requests, file.seat, file.seed, self._clock, self._clock.start)
         if not self._declare():
             self._play(self._bury())
@@ -76,11 +71,11 @@ class _Staging:
 
     def _cards_played(self) -> Cards:
         file = self._file
-        self._set_out(self._filled([()] * 4, ()))
+        self._set_out(deck_with(file, ()))
         self._declare()
         trump = self._game.trump
         assert trump is not None
-        deal = Deal([()] * 4, trump, self._starter, self._rules)
+        deal = Deal([()] * 4, trump, file.takes_the_talon, self._rules)
         deal.buried = DECK[:TALON_SIZE]
         own: list[str] = []
         for number, trick in enumerate(file.tricks, 1):
@@ -89,67 +84,6 @@ class _Staging:
                 own += play.cards if seat == file.seat else ()
                 _apply(deal, play, number, [])
         return tuple(own)
-
-    def _deck(self, own: Cards) -> Cards:
-        file = self._file
-        takes_talon = file.seat == self._starter and file.drawn is None
-        size = cards_drawn(file.seat, file.starter or 0, file.drawn or ALL_DRAWN) + TALON_SIZE * takes_talon
-        if len(own) != size:
-            others = len(own) - len(file.hand)
-            raise IllegalMove(
-                f"`hand` has {len(file.hand)} cards, and by now the seat must hold {size - others}"
-            )
-        plays = (play.cards for trick in file.tricks for play in trick)
-        seen = Counter([*file.hand, *file.buried, *chain(*plays)])
-        if extra := next((card for card, copies in seen.items() if copies > 2), None):
-            raise IllegalMove(f"{extra} is there {seen[extra]} times, and two packs have it twice")
-        in_order = less(file.order, less(file.order, own))
-        ordered = (*in_order, *less(own, in_order))
-        if takes_talon and not all(card in ordered[HAND_SIZE:] for card in file.turned):
-            ordered = (*less(ordered, file.turned), *file.turned)
-        if any(
-            less(cards, ordered[: self._drawn_by(drawn)])
-            for seat, cards, drawn in file.declared
-            if seat == file.seat
-        ):
-            shown = self._shown(file.seat)
-            if less(shown, own):
-                raise IllegalMove(f"the seat declared {spell(shown)}, and never held that")
-            ordered = (*shown, *less(ordered, shown))
-        hands: list[Cards] = [()] * 4
-        hands[file.seat] = ordered[:HAND_SIZE]
-        return self._filled(hands, ordered[HAND_SIZE:])
-
-    def _drawn_by(self, drawn: int) -> int:
-        return cards_drawn(self._file.seat, self._file.starter or 0, drawn)
-
-    def _shown(self, seat: int) -> Cards:
-        shown: Cards = ()
-        for declaration in self._file.declared:
-            shown += less(declaration.cards, shown) if declaration.seat == seat else ()
-        return shown
-
-    def _filled(self, hands: Sequence[Cards], talon: Cards) -> Cards:
-        """Cards that nobody is known to hold go anywhere: the other seats do only as they are told."""
-        turned = self._file.turned
-        piles = [
-            *(hand or self._shown(seat) for seat, hand in enumerate(hands)),
-            (*turned, *less(talon, turned)),
-        ]
-        try:
-            rest = iter(without(DECK, list(chain(*piles))))
-        except IllegalMove:
-            raise IllegalMove(
-                "`declared` or `turned` has a card of which the seat holds both copies"
-            ) from None
-        sizes = (*[HAND_SIZE] * 4, TALON_SIZE)
-        if len(piles[-1]) > TALON_SIZE:
-            raise IllegalMove(f"`turned` does not fit a talon of {TALON_SIZE} cards")
-        return tuple(
-            chain(
-                *((*pile, *islice(rest, size - len(pile))) for pile, size in zip(piles, sizes, strict=True))
-            )
-        )
 
     def _set_out(self, deck: Cards) -> None:
         file = self._file
