@@ -25,7 +25,7 @@ NEWCOMERS = 3
 class Ladder:
     def __init__(self, folder: Path, *flags: str) -> None:
         self.bots, self.file, self._log = folder / "bots", folder / "ladder.sqlite", folder / "log"
-        subprocess.run(["cc", "-O2", "-o", folder / "bot", Path(__file__).with_name("instant.c")], check=True)
+        subprocess.run(["cc", "-O2", "-o", folder / "bot", Path(__file__).with_name("fickle.c")], check=True)
         self._program = (folder / "bot").read_bytes()
         self.page = folder / "index.html"
         self.bots.mkdir()
@@ -63,7 +63,12 @@ class Ladder:
         return sum(row.score.games for row in rows if row.rating.high - row.rating.elo <= 100)
 
     def cpu_seconds(self) -> float:
-        return sum(sum(one.cpu_times()[:4]) for one in (self.process, *self.process.children(recursive=True)))
+        """A process that has ended is counted in its parent's."""
+        seconds = 0.0
+        for process in (self.process, *self.process.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                seconds += sum(process.cpu_times()[:4])
+        return seconds
 
     def holdings(self) -> tuple[float, float, int, int]:
         """The megabytes of the arena and of its largest worker; and all their processes and open files."""
@@ -88,7 +93,7 @@ def running(*flags: str) -> Iterator[Ladder]:
 
 
 def placing() -> None:
-    """The field is itself new and unsure, which is the hardest case."""
+    """The field is itself only ten seconds old, and unsure."""
     with running() as ladder:
         time.sleep(10)
         for number in range(NEWCOMERS):

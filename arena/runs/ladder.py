@@ -25,9 +25,9 @@ from arena.submissions.litter import ResultsFiles
 from arena.submissions.roster import Person
 from arena.submissions.settling import Settling, Stamps, stamps_of
 
-_SECONDS_BETWEEN_LOOKS = 0.5
+_SECONDS_BETWEEN_LOOKS = 1.0
 # Looking is followed by a rest this many times as long, so a big folder costs no more than a small.
-_REST_AFTER_A_LOOK, _REST_WHILE_ASTIR = 300, 20
+_REST_AFTER_A_LOOK, _REST_WHILE_ASTIR = 500, 20
 _IDLE_SECONDS_BEFORE_RESTING = 1.0
 
 
