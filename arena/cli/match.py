@@ -14,7 +14,8 @@ from arena.results.matches import new_test
 from arena.results.standings import Standings, read_standings
 from arena.results.writer import Writer
 from arena.schedules.match import Match
-from arena.submissions.discovery import Field, find_each
+from arena.submissions.discovery import find_each
+from arena.submissions.field import Field
 from arena.submissions.hand_in import HandIn
 
 margin_option = click.option(

@@ -15,7 +15,8 @@ from arena.report.progress import Progress
 from arena.report.tuning import render_tuning, values_so_far
 from arena.results.tuning import Range, Tuning
 from arena.schedules.tuning import Tuner, check_it_continues
-from arena.submissions.discovery import Field, find_each
+from arena.submissions.discovery import find_each
+from arena.submissions.field import Field
 from arena.submissions.hand_in import HandIn, Variant
 from arena.submissions.parameters import existing, spell_all
 from arena.submissions.rewriting import manifest_path, write_values

@@ -12,7 +12,7 @@ from arena.submissions.contents import entries_of
 from arena.submissions.downloads import upload_named, upload_of
 from arena.submissions.errors import BotUnusable, BrokenManifest
 from arena.submissions.examples import BUILTIN_PREFIX, builtin_bots
-from arena.submissions.field import Field as Field
+from arena.submissions.field import Field
 from arena.submissions.folders import Sorted, sort_out
 from arena.submissions.hand_in import HandIn, PassedOver, Refused, Variant
 from arena.submissions.items import Item, examine

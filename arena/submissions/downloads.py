@@ -10,9 +10,10 @@ from arena.submissions.zips import is_zip
 
 _LATE = r"(?:_(?:LATE|late))?"
 _CANVAS = (
-    # NAME_[LATE_]USERID_FILEID_file, where the numbers are not a year and a month.
+    # NAME_[LATE_]USERID_FILEID_file, where the numbers are not a year and a month, nor both tiny.
     re.compile(
-        rf"(?P<name>.+?){_LATE}_(?!20\d\d_[01]?\d_)(?P<user>[1-9]\d*)_(?P<serial>[1-9]\d+)_(?P<file>.+)",
+        rf"(?P<name>.+?){_LATE}_(?!20\d\d_[01]?\d_|\d\d?_\d_)"
+        r"(?P<user>[1-9]\d*)_(?P<serial>[1-9]\d*)_(?P<file>.+)",
         re.DOTALL,
     ),
     re.compile(r"(?:LATE_)?(?P<name>anon)_(?P<user>[A-Za-z\d]{5})_(?P<serial>\d+)_(?P<file>.+)", re.DOTALL),
