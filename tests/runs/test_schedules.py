@@ -24,7 +24,8 @@ from arena.schedules import tournament as tournaments
 from arena.schedules.lineups import round_robin
 from arena.schedules.match import Match
 from arena.schedules.tournament import Plan, Tournament
-from arena.submissions.discovery import Field, find_each
+from arena.submissions.discovery import find_each
+from arena.submissions.field import Field
 
 # In points a deal. `x` crashes, and `y` plays illegally.
 STRENGTHS = {"a": 30, "b": 20, "c": 10, "d": 0, "e": 0, "f": 28, "x": 0, "y": 0}
