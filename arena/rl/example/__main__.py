@@ -13,13 +13,13 @@ from arena.rl.example.training import Trainer
 from arena.submissions.scaffolds import is_taken
 from arena.text import printable
 
-_FIRST_RATE = 0.005
+_FIRST_RATE = 0.004
 _SECONDS_BETWEEN_REPORTS = 10
 
 
 @click.command()
 @click.argument("folder", type=click.Path(path_type=Path))
-@click.option("--deals", type=click.IntRange(1), default=60_000, show_default=True, help="How many to play.")
+@click.option("--deals", type=click.IntRange(1), default=50_000, show_default=True, help="How many to play.")
 @click.option("--seed", type=click.IntRange(0), default=1, show_default=True)
 def main(folder: Path, deals: int, seed: int) -> None:
     """Train a bot by self-play, and write it into the new folder FOLDER."""

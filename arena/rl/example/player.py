@@ -26,27 +26,38 @@ def count(cards: Bytes) -> Bytes:
     return np.einsum("...c->...", cards)  # type: ignore[no-any-return]
 
 
+def of_hand(hand: Bytes, observations: Bytes) -> Floats:
+    """How much better than usual a hand is, in a few ways."""
+    trumps, strength = hand * observations[:, FIELDS["trump"]], observations[:, FIELDS["strength"]]
+    plain, size = hand - trumps, count(hand)
+    columns = [
+        count(trumps) - size / 3,
+        count(trumps * np.maximum(strength - 10, 0)) / 3 - size / 9,
+        count(plain * np.maximum(strength - 9, 0)) / 2 - size / 12,
+        count(hand >> 1) - size / 8,
+        hand @ POINTS / 15 - size / 8,
+    ]
+    return np.column_stack(columns).astype(np.float32) / 2
+
+
 def of_position(observations: Bytes) -> Floats:
     def field(name: str) -> Bytes:
         return observations[:, FIELDS[name]]
 
-    hand, trick, chosen = field("hand"), planes(observations, "trick"), field("chosen")
-    trumps, is_burying = hand * field("trump"), field("phase")[:, 1]
+    trick, chosen = planes(observations, "trick"), field("chosen")
+    is_burying, is_following = field("phase")[:, 1], count(trick[:, 2]) > 0
     columns: list[ArrayLike] = [
         *map(field, ("phase", "starter", "winner")),
+        of_hand(field("hand"), observations),
         field("hand_sizes")[:, 0] / 12 - 1,
         field("points") / 16,
         count(trick) > 0,
         (trick @ POINTS).sum(1) / 10,
         count(trick[:, 2]) > 1,
         count(chosen) > 0,
-        count(chosen) / 4,
         (field("buried") + chosen * is_burying[:, None]) @ POINTS / 20,
-        count(trumps) / 4 - field("hand_sizes")[:, 0] / 12,
-        count(trumps * (field("strength") > 11)) / 2,
-        count((hand - trumps) * (field("strength") > 10)) / 2,
-        count(hand // 2) / 2,
-        count(hand * field("above")) > 0,
+        is_following * 2 / (1 + count(field("unseen") * field("above") * (1 - field("trump")))),
+        count(field("hand") * field("above")) > 0,
     ]
     return np.column_stack(columns).astype(np.float32)
 

@@ -6,11 +6,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.rl import FIELDS, Step, VectorEnv
-from arena.rl.example.player import POINTS, Floats, Indices, forward, of_actions, of_position, planes
+from arena.rl import FIELDS, FINISH, Step, VectorEnv
+from arena.rl.example.player import (
+    POINTS,
+    Floats,
+    Indices,
+    count,
+    forward,
+    of_actions,
+    of_hand,
+    of_position,
+    planes,
+)
 
-TABLES, STEPS = 192, 8
-DISCOUNT, TRACE, CURIOSITY = 0.99, 0.85, 0.03
+TABLES, STEPS, STEPS_AHEAD = 256, 6, 18
+TRUST, CURIOSITY = 0.7, 0.04
+_EACH = np.arange(TABLES)
 
 
 class Network:
@@ -51,40 +62,54 @@ class Moment(NamedTuple):
     chances: Floats
     taken: NDArray[np.bool_]
     critic: list[Floats]
+    value: Floats
     side: Floats
     reward: Floats
     going_on: NDArray[np.bool_]
+    opens_trick: NDArray[np.bool_]
 
 
 class Trainer:
     def __init__(self, seed: int) -> None:
         self.deals = 0
+        self._moments: list[Moment] = []
         self._rng = np.random.default_rng(seed)
         self._tables = VectorEnv(TABLES, seed=seed)
         self._step = self._tables.reset()
+        # By table and seat, `of_hand` as the seat's last action left it.
+        self._hands = np.zeros((TABLES, 4, 5), np.float32)
         position = of_position(self._step.observation)
         action = of_actions(self._step.observation, position, *np.nonzero(self._step.mask))
         self.actor = Network([action.shape[1], 48, 24, 1], self._rng)
-        self._critic = Network([position.shape[1], 64, 32, 1], self._rng)
+        self._critic = Network([self._with_hands(position).shape[1], 64, 32, 1], self._rng)
 
     def improve(self, rate: float) -> None:
-        moments = [self._play() for _ in range(STEPS)]
-        later = forward(self._critic.layers, of_position(self._step.observation))[-1][:, 0] * _side(
-            self._step
-        )
-        advantage = np.zeros(TABLES, np.float32)
-        for now in reversed(moments):
-            value = now.critic[-1][:, 0] * now.side
-            advantage = now.reward - value + DISCOUNT * now.going_on * (later + TRACE * advantage)
-            later, gain = value, advantage * now.side
-            logs = np.log(now.chances + 1e-9)
-            surprise = logs - np.bincount(now.rows, now.chances * logs)[now.rows]
-            self.actor.blame(
-                now.actor, (now.chances - now.taken) * gain[now.rows] + CURIOSITY * now.chances * surprise
-            )
-            self._critic.blame(now.critic, -gain)
+        """Learn from the oldest steps, whose tricks have been played out by now."""
+        moments = self._moments
+        moments += [self._play() for _ in range(STEPS + STEPS_AHEAD - len(moments))]
+        target = moments[-1].value
+        for age, now in reversed(list(enumerate(moments[:-1]))):
+            target = now.reward + now.going_on * target
+            if age < STEPS:
+                self._blame(now, (target - now.value) * now.side)
+            # Only between tricks does the critic know enough to stand in for what followed.
+            target = target + TRUST * now.opens_trick * (now.value - target)
+        del moments[:STEPS]
         self.actor.learn(rate)
         self._critic.learn(rate)
+
+    def _blame(self, now: Moment, gain: Floats) -> None:
+        logs = np.log(now.chances + 1e-9)
+        surprise = logs - np.bincount(now.rows, now.chances * logs)[now.rows]
+        self.actor.blame(
+            now.actor, (now.chances - now.taken) * gain[now.rows] + CURIOSITY * now.chances * surprise
+        )
+        self._critic.blame(now.critic, -gain)
+
+    def _with_hands(self, position: Floats) -> Floats:
+        """The critic is told of the other hands too, or it would forget what a seat has just spent."""
+        others = (self._hands[_EACH, (self._step.seat + steps) % 4] for steps in (1, 2, 3))
+        return np.hstack([position, *others])
 
     def _play(self) -> Moment:
         step, position = self._step, of_position(self._step.observation)
@@ -95,15 +120,24 @@ class Trainer:
         odds = np.exp(scores - scores.max(1, keepdims=True))
         running = odds.cumsum(1)
         actions = (running < (1 - self._rng.random((TABLES, 1))) * running[:, -1:]).sum(1)
+        critic = forward(self._critic.layers, self._with_hands(position))
         self._step = after = self._tables.step(actions)
+        left = step.observation[:, FIELDS["hand"]] - (actions[:, None] == np.arange(FINISH))
+        is_drawing = step.observation[:, FIELDS["phase"].start, None]
+        self._hands[_EACH, step.seat] = of_hand(left, step.observation) * (1 - is_drawing)
+        self._hands[after.done] = 0
         self.deals += int(after.done.sum())
         # The points of each trick are a reward too, which comes far sooner than the deal's worth.
-        side, worth = _side(step), after.reward[np.arange(TABLES), step.seat]
+        side, worth = _side(step), after.reward[_EACH, step.seat]
         reward = np.where(after.done, side * worth / 2, (_lead(after) - _lead(step)) / 20)
         chances, taken = odds[rows, allowed] / running[rows, -1], allowed == actions[rows]
-        return Moment(
-            rows, actor, chances, taken, forward(self._critic.layers, position), side, reward, ~after.done
-        )
+        value, opens = critic[-1][:, 0] * side, _opens_trick(step)
+        return Moment(rows, actor, chances, taken, critic, value, side, reward, ~after.done, opens)
+
+
+def _opens_trick(step: Step) -> NDArray[np.bool_]:
+    begun = sum(count(step.observation[:, FIELDS[name]]) for name in ("winner", "chosen"))
+    return np.asarray(step.observation[:, FIELDS["phase"]][:, 2] > begun)
 
 
 def _side(step: Step) -> Floats:
