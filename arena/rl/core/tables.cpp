@@ -2,7 +2,6 @@
 // each table, as in a `Step`.
 
 #include <atomic>
-#include <system_error>
 #include <thread>
 
 #include "episodes.hpp"
@@ -14,12 +13,25 @@
 #define EXPORTED extern "C" __attribute__((visibility("default")))
 #endif
 
+// Many tables outgrow the caches, and waiting for memory would be half of a step.
+template <class Item>
+void prefetch([[maybe_unused]] const Item& item) {
+#ifdef __GNUC__
+  const char* bytes = reinterpret_cast<const char*>(&item);
+  for (std::size_t line = 0; line < sizeof item; line += 64) __builtin_prefetch(bytes + line);
+#endif
+}
+
 struct Step {
   Observation* observation;
   std::uint8_t (*mask)[kActions];
   std::int64_t* seat;
   float (*reward)[kSeats];
   std::uint8_t* done;
+};
+
+struct alignas(64) Counter {
+  std::atomic<std::int64_t> count{0};
 };
 
 struct Tables {
@@ -35,26 +47,32 @@ struct Tables {
   template <class Act>
   void advance(const Step& step, Act act) {
     // A thread takes about as long to start as a hundred tables take to step.
-    constexpr std::int64_t kBatch = 64, kLeastForAThread = 512;
-    std::atomic<std::int64_t> next{0};
-    const auto work = [&] {
-      for (std::int64_t first; (first = next.fetch_add(kBatch)) < size;) {
-        for (std::int64_t index = first; index < std::min(size, first + kBatch); ++index) {
-          for (float& reward : step.reward[index]) reward = 0;
-          step.done[index] = act(index);
-          show(step, index);
+    constexpr std::int64_t kBatch = 32, kLeastForAThread = 512;
+    // Each thread begins with the same share every time, which its core's cache still holds, and then helps.
+    const std::int64_t shares = std::clamp<std::int64_t>(size / kLeastForAThread, 1, threads);
+    std::vector<Counter> taken(shares);
+    const auto work = [&](std::int64_t own) {
+      for (std::int64_t turn = 0; turn < shares; ++turn) {
+        const std::int64_t share = (own + turn) % shares;
+        const std::int64_t begin = size * share / shares, end = size * (share + 1) / shares;
+        for (std::int64_t first; (first = begin + taken[share].count.fetch_add(kBatch)) < end;) {
+          for (std::int64_t index = first; index < std::min(end, first + kBatch); ++index) {
+            if (index + 1 < end) prefetch(tables[index + 1]), prefetch(step.observation[index + 1]);
+            for (float& reward : step.reward[index]) reward = 0;
+            step.done[index] = act(index);
+            show(step, index);
+          }
         }
       }
     };
     // No thread outlives a call, so a process may fork between two.
     std::vector<std::thread> helpers;
     try {
-      for (auto left = std::min(threads, size / kLeastForAThread); left > 1; --left)
-        helpers.emplace_back(work);
+      for (std::int64_t share = 1; share < shares; ++share) helpers.emplace_back(work, share);
     } catch (const std::exception&) {
       // Those that did start can do it all.
     }
-    work();
+    work(0);
     for (std::thread& helper : helpers) helper.join();
   }
 
