@@ -73,7 +73,7 @@ def exported_a_second() -> float:
         file = Path(folder, "results.sqlite")
         field = ["builtin:greedy", "builtin:random"]
         subprocess.run(
-            [ARENA, "tournament", *field, "--games", "30", "--seed", "1", "--out", file],
+            [ARENA, "tournament", *field, "--games", "150", "--seed", "1", "--out", file],
             check=True,
             capture_output=True,
         )

@@ -1,10 +1,11 @@
 """`arena export`: every game, or every decision, as JSON."""
 
 import json
-import sys
+from contextlib import suppress
 from pathlib import Path
 
 import click
+from pydantic_core import to_json
 
 from arena.cli import options
 from arena.errors import ArenaError
@@ -28,7 +29,6 @@ def command(file: Path | None, bot: str | None, decisions: bool, hide_rivals: bo
     """Print each game of FILE (default: the newest in arena-results/) as one line of JSON."""
     if hide_rivals and bot is None:
         raise ArenaError("--hide-rivals needs to know whose rivals: add --bot NAME")
-    encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
     with open_results(file) as results:
         chosen = None if bot is None else results.bots_called(bot)
         own = {version.id for version in chosen or ()}
@@ -36,9 +36,19 @@ def command(file: Path | None, bot: str | None, decisions: bool, hide_rivals: bo
         for game in results.games(of=chosen):
             seats = [seat for seat in range(4) if chosen is None or game.bots[seat].id in own]
             if decisions:
-                lines = list(exports.decisions(results, game, seats))
+                print("".join(map(_quick_json, exports.decisions(results, game, seats))), end="")
             elif hide_rivals:
-                lines = [exports.without_rivals_secrets(results.export(game), seats)]
+                print(_json(exports.without_rivals_secrets(results.export(game), seats)), end="")
             else:
-                lines = [results.export(game)]
-            sys.stdout.writelines(encode(line) + "\n" for line in lines)
+                print(_json(results.export(game)), end="")
+
+
+def _json(line: object) -> str:
+    return json.dumps(line, separators=(",", ":")) + "\n"
+
+
+def _quick_json(line: object) -> str:
+    """The same, several times as quickly where nothing beyond ASCII needs escaping."""
+    with suppress(ValueError):
+        return to_json(line).decode("ascii") + "\n"
+    return _json(line)

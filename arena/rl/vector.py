@@ -76,7 +76,7 @@ def _best_tables(n: int, rules: Rules, threads: int) -> "CompiledTables | PlainT
     try:
         return CompiledTables(load_core(), n, rules, threads)
     except NoCore as reason:
-        message = f"VectorEnv runs in Python, with the same results but about 100 times as slowly: {reason}"
+        message = f"VectorEnv runs in Python, with the same results but far more slowly: {reason}"
         warnings.warn(message, RuntimeWarning, stacklevel=3)
         return PlainTables(rules)
 
