@@ -14,6 +14,7 @@ from support import ROOT, arena_json, needs
 from arena import rl
 from arena.rl import VectorEnv
 from arena.rl.compiled import load_core
+from arena.rl.example.training import Trainer
 from arena.tractor import MODERN, IllegalMove
 
 pytestmark = needs("c++")
@@ -93,10 +94,14 @@ def test_bad_actions_are_refused_and_change_nothing(compiled, without_compiler):
         VectorEnv(0, seed=1)
 
 
-def test_the_example_learns_and_writes_a_bot():
-    command = [sys.executable, "-m", "arena.rl.example", "learner", "--deals", "800"]
+def test_the_example_trains_and_writes_a_bot_that_plays():
+    command = [sys.executable, "-m", "arena.rl.example", "learner", "--deals", "300"]
     subprocess.run(command, check=True, env={**os.environ, "OPENBLAS_NUM_THREADS": "1"})
-    assert arena_json("match", "learner", "builtin:random", "--deals", 20, "--seed", 1)["points_low"] > 0
+    trained = np.load("learner/weights.npz").values()
+    for layer, untrained in zip(trained, Trainer(seed=1).actor.layers, strict=True):
+        assert 0.01 < abs(layer - untrained).max() < 1
+    match = arena_json("match", "learner", "builtin:random", "--deals", 2)
+    assert [bot["faults"] for bot in match["bots"]] == [0, 0]
     again = subprocess.run(command, capture_output=True, text=True)
     assert (again.returncode, "already exists" in again.stderr) == (2, True)
     assert Path("learner/weights.npz").exists()

@@ -37,7 +37,7 @@ def of_hand(hand: Bytes, observations: Bytes) -> Floats:
         count(hand >> 1) - size / 8,
         hand @ POINTS / 15 - size / 8,
     ]
-    return np.column_stack(columns).astype(np.float32) / 2
+    return (np.column_stack(columns) / 2).astype(np.float32)
 
 
 def of_position(observations: Bytes) -> Floats:

@@ -93,7 +93,7 @@ class Trainer:
             if age < STEPS:
                 self._blame(now, (target - now.value) * now.side)
             # Only between tricks does the critic know enough to stand in for what followed.
-            target = target + TRUST * now.opens_trick * (now.value - target)
+            target = np.where(now.opens_trick, target + TRUST * (now.value - target), target)
         del moments[:STEPS]
         self.actor.learn(rate)
         self._critic.learn(rate)
