@@ -93,7 +93,7 @@ class Trainer:
             if age < STEPS:
                 self._blame(now, (target - now.value) * now.side)
             # Only between tricks does the critic know enough to stand in for what followed.
-            target = np.where(now.opens_trick, target + TRUST * (now.value - target), target)
+            target[now.opens_trick] += TRUST * (now.value - target)[now.opens_trick]
         del moments[:STEPS]
         self.actor.learn(rate)
         self._critic.learn(rate)
