@@ -89,7 +89,7 @@ class Trainer:
         moments += [self._play() for _ in range(STEPS + STEPS_AHEAD - len(moments))]
         target = moments[-1].value
         for age, now in reversed(list(enumerate(moments[:-1]))):
-            target = now.reward + now.going_on * target
+            target = np.where(now.going_on, now.reward + target, now.reward)
             if age < STEPS:
                 self._blame(now, (target - now.value) * now.side)
             # Only between tricks does the critic know enough to stand in for what followed.
