@@ -1,12 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test test-all lint bench
 
 run: .venv/.runtime
 	$(BIN)/arena tournament example_bots/ --games 4
 
 test: .venv/.dev
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not slow"
+
+test-all: .venv/.dev
 	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 lint: .venv/.dev
@@ -22,12 +25,15 @@ bench: .venv/.dev
 	$(BIN)/python -m benchmarks.cluster_cost
 	$(BIN)/python -m benchmarks.learning
 
-.venv/.runtime: pyproject.toml
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(PYTHON) -m venv .venv
+
+.venv/.runtime: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
 	touch $@
 
-.venv/.dev: .venv/.runtime
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
-	touch $@
+# Most of these packages' modules are never imported, and compiling them all is most of the install.
+.venv/.dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --editable '.[dev]'
+	touch $@ .venv/.runtime

@@ -5,6 +5,7 @@ import shlex
 import shutil
 from pathlib import Path
 
+import pytest
 from support import ROOT, arena, arena_json, refusal, write_bot
 
 BURIES_TRUMPS = 'if kind == "bury": reply["cards"] = request["hand"][-8:]'
@@ -48,6 +49,7 @@ def test_a_spoilt_burial_is_blamed_shown_and_becomes_a_test():
     assert [one["passed"] for one in failed["bots"][0]["positions"]] == [False] * len(found["worst"])
 
 
+@pytest.mark.slow
 def test_against_another_version_it_is_a_diff_that_shows_gains():
     write_bot(
         "mine/main.py", f'if kind == "start": bad = request["params"]["bad"]\nif bad:\n    {BURIES_TRUMPS}'
@@ -69,6 +71,7 @@ def test_an_old_file_is_analysed_and_left_as_it_is():
     assert Path("old.sqlite").read_bytes() == old.read_bytes()
 
 
+@pytest.mark.slow
 def test_a_coach_that_trusts_its_own_moves_is_warned_by_check_and_refused_when_it_fails():
     coach = write_bot("remembers.py", REMEMBERS)
     checked = arena("check", coach).stdout

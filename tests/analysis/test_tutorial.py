@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from support import ROOT, needs
 
 SHORTER = {
@@ -18,6 +19,7 @@ SHORTER = {
 
 
 @needs("git")
+@pytest.mark.slow
 def test_the_tutorial_runs_from_top_to_bottom():
     page = (ROOT / "docs/tutorial.md").read_text()
     for long, short in SHORTER.items():

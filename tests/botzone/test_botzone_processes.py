@@ -66,6 +66,7 @@ def test_in_the_sandbox():
     check_played_out(match("--sandbox"))
 
 
+@pytest.mark.slow
 def test_each_way_to_fail_is_the_right_fault_and_says_why(tmp_path):
     failures = {
         "crash": ("{}['level']", "KeyError: 'level'"),
@@ -267,6 +268,7 @@ def test_a_python_bot_is_forked_with_its_libraries_loaded_and_nothing_else_carri
     assert Path("bot/moves.log").read_text().count("move") > len(notes)
 
 
+@pytest.mark.slow
 def test_a_bot_whose_module_a_library_would_load_is_started_afresh():
     source = "import os, random, bisect\ndebug = str(bisect.pid == os.getpid())"
     own = "import os\nbisect, pid = None, os.getpid()"
@@ -280,6 +282,7 @@ def test_outside_the_sandbox_a_bot_that_loads_from_the_storage_space_is_told_why
 
 
 @needs("bwrap")
+@pytest.mark.slow
 def test_the_sandbox_has_the_storage_space():
     notes = bridged("debug = open('/data/weights.txt').read()", {"data/weights.txt": "heavy"}, "--sandbox")
     assert set(notes) == {"heavy"}

@@ -97,6 +97,7 @@ def test_a_reply_that_never_counts_is_explained_without_waiting_out_the_start(wr
     wait_until(lambda: not processes_under(tmp_path / "own"))
 
 
+@pytest.mark.slow
 def test_a_slow_start_is_not_taken_for_a_missing_flush():
     each = """
     if first:
@@ -192,6 +193,7 @@ def test_what_the_arena_tolerates_is_only_a_warning(situations, parts, tmp_path)
     wait_until(lambda: not processes_under(tmp_path / "own"))
 
 
+@pytest.mark.slow
 def test_a_slow_bot_is_warned_of_its_bank_and_spared_the_whole_game():
     bot = write_bot("bot.py", "if kind == 'play': time.sleep(0.02)")
     output = check(bot, "--move-time", "0", "--bank", "6")

@@ -34,6 +34,7 @@ def tls_settings(name):
 
 
 @needs("openssl")
+@pytest.mark.slow
 def test_tls_admits_only_those_with_the_certificate(tmp_path, match):
     ours = tls_settings("ours")
     with Cluster(tmp_path / "cluster", protocol="tls", env=ours) as cluster:

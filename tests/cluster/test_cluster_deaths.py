@@ -3,6 +3,7 @@
 import signal
 
 import psutil
+import pytest
 from coordinators import CLOCK, Gate, bots_on, coordinator
 from loopback import Cluster, free_port
 from support import arena, export, processes_under, wait_until
@@ -38,6 +39,7 @@ def test_one_of_two_workers_is_killed_and_the_export_equals_a_local_one(cluster)
     wait_until(lambda: not bots_on(survivor))
 
 
+@pytest.mark.slow
 def test_a_run_outlives_all_its_workers_and_tasks_that_dask_gives_up(tmp_path):
     gate, run = gated_run("match", "--deals", 12)
     # Each death then ends its tasks with KilledWorker, as the fourth does by default.
@@ -59,6 +61,7 @@ def test_a_run_outlives_all_its_workers_and_tasks_that_dask_gives_up(tmp_path):
     assert export(running.out) == local_export(run)
 
 
+@pytest.mark.slow
 def test_no_bot_outlives_its_coordinator_and_either_side_continues_the_file(cluster):
     gate, run = gated_run("match", "--deals", 6)
     worker = cluster.add_worker()
@@ -96,6 +99,7 @@ def test_a_lost_scheduler_is_one_line_and_the_games_are_kept(cluster):
     wait_until(lambda: not bots_on(worker))
 
 
+@pytest.mark.slow
 def test_a_pair_that_kills_every_worker_stops_the_run(cluster):
     gate, run = gated_run("match", "--deals", 1)
     gate.shut()

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from support import arena_json, write_bot
 
 from arena.results.reader import open_results
@@ -14,6 +15,7 @@ if kind == "bury":
 """
 
 
+@pytest.mark.slow
 def test_it_finds_the_same_as_on_one_machine(cluster):
     write_bot("mine/main.py", BURIES_TRUMPS)
     Path("mine/bot.toml").write_text("[params]\nwaste = { value = 4, min = 0, max = 8 }")

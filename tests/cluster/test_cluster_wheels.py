@@ -8,6 +8,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pytest
 from coordinators import coordinator
 from support import arena_json, export, needs, write_bot
 
@@ -25,6 +26,7 @@ def write_wheel(folder, version):
 
 
 @needs("bwrap")
+@pytest.mark.slow
 def test_the_refusal_s_command_fills_a_folder_that_reaches_a_worker(cluster):
     write_bot("bots/needy/main.py", "reply['note'] = tiny_aid.VERSION", before="import tiny_aid")
     Path("bots/needy/requirements.txt").write_text("tiny-aid >= 1  # why\n--pre\n")

@@ -7,6 +7,7 @@ import sys
 import zlib
 from pathlib import Path
 
+import pytest
 from coordinators import Gate, coordinator
 from distributed import Client
 from loopback import Cluster
@@ -50,6 +51,7 @@ def notes_of(file):
     return notes
 
 
+@pytest.mark.slow
 def test_unfit_workers_are_reported_once_and_cost_no_bot_a_game(tmp_path):
     gate = Gate()
     bots = ["builtin:greedy", bot_needing("rare", "picky", gate), bot_needing("unheard", "lost", gate)]
@@ -125,6 +127,7 @@ def test_bots_are_built_on_the_worker_from_what_was_sent(cluster):
     assert not list(worker.folder.glob("scratch/**/*.bot"))
 
 
+@pytest.mark.slow
 def test_two_runs_share_a_cluster_and_keep_few_tasks_there(cluster):
     # The same names, but other bots.
     for run, option in (("endless", 0), ("short", -1)):

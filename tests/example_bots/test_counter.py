@@ -62,6 +62,7 @@ def test_it_wins_a_whole_game_against_wild_play(counter):
     assert play_game([counter(), Wild(), counter(), Wild()], 1).winner == 0
 
 
+@pytest.mark.slow
 def test_it_beats_the_yardstick_and_repeats_its_play(counter):
     yardstick = ROOT / "benchmarks/yardstick.py"
     result = arena_json("match", "builtin:counter", yardstick, "--deals", 30, "--seed", "test", "--jobs", 1)

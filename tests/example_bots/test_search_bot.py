@@ -150,6 +150,7 @@ def test_it_refuses_a_bad_number_of_samples(program, samples):
     assert (done.returncode, done.stderr) == (2, "samples must be a number from 0 to 1000000\n")
 
 
+@pytest.mark.slow
 def test_fitting_makes_weights_that_play_and_others_are_refused(program, tmp_path):
     fit, shipped = compiled(FOLDER / "fit/fit.cpp", tmp_path), FOLDER / "weights.bin"
     Path("refit").mkdir()

@@ -43,6 +43,7 @@ def unread():
 
 
 @linux_only
+@pytest.mark.slow
 def test_the_status_tells_how_the_work_went_whatever_becomes_of_the_output(unread):
     resigning_field("ab")
     assert with_streams(*RUN, stdout=unread, stderr=unread).returncode == 141

@@ -79,6 +79,7 @@ def test_one_bot_is_refused():
         next_round(["a"], [], 5, 1)
 
 
+@pytest.mark.slow
 def test_three_fifths_of_the_games_rate_about_as_well_as_a_round_robin():
     """Too few runs to see the last tenth, which the benchmark does. A blind schedule errs 1.29 times more."""
     setting = {"bots": 40, "spread": 400, "luck": 0, "runs": 20}

@@ -62,6 +62,7 @@ def test_six_failures_running_bench_a_bot_whatever_order_the_games_end_in(games,
     assert [bot for bot in (A, B, C) if bench.holds_any([bot, 9])] == sorted(benched)
 
 
+@pytest.mark.slow
 def test_the_count_goes_on_when_a_run_is_continued():
     write_bot("bots/crasher.py", 'if kind != "start": sys.exit(1)')
     write_bot("bots/plain.py")

@@ -40,6 +40,7 @@ def without_compiler(monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the sanitizers are preloaded as GCC has them on Linux")
+@pytest.mark.slow
 def test_the_core_agrees_with_the_referee_under_sanitizers(capfd):
     sanitized(3000)
     assert "The core agrees" in capfd.readouterr().out

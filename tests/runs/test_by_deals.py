@@ -33,6 +33,7 @@ def test_the_sums_of_each_game_are_those_of_its_exported_deals():
     assert by_games["by"] == "games" and by_games["bots"][0]["elo"] != board["bots"][0]["elo"]
 
 
+@pytest.mark.slow
 def test_single_deals_are_each_played_twice_and_rank_the_bots_in_80_columns():
     text = arena("tournament", *BOTS, "--deals", 25, "--seed", 1, "--out", "r.db").stdout
     assert max(map(len, text.splitlines())) <= 80 and "75 deals, each played twice" in text
@@ -51,6 +52,7 @@ def test_fresh_cards_are_never_dealt_twice(length):
     assert "cards" in refusal(*run, "--cards", "paired")
 
 
+@pytest.mark.slow
 def test_a_run_stops_once_its_places_are_settled_or_its_budget_is_spent():
     run = ("tournament", BOTS[0], BOTS[2], "--decide", 1, "--seed", 1)
     board = arena_json(*run, "--budget", 1000, "--out", "r.db")

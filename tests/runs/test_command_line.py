@@ -2,11 +2,13 @@
 
 import re
 
+import pytest
 from support import ROOT, arena, refusal
 
 from arena import __version__
 
 
+@pytest.mark.slow
 def test_the_overview_lists_every_command_and_each_explains_itself():
     listed = re.findall(r"^  ([a-z]+)  ", arena("--help").stdout, re.MULTILINE)
     modules = [file for file in (ROOT / "arena/cli").glob("*.py") if "@click.command" in file.read_text()]

@@ -91,6 +91,7 @@ def test_groups_that_never_met_are_named():
     assert re.search(r"never met.*\n +a, b\n +c, d\n", table)
 
 
+@pytest.mark.slow
 def test_games_by_bot_losses_and_faults(file):
     assert len(arena_json("games", file)) == 40
     own = arena_json("games", file, "--bot", "1e3")

@@ -25,6 +25,7 @@ def test_a_clear_gap_is_found_early_at_the_same_deal_whatever_the_jobs():
     assert "random is worse than greedy" in reverse and f"{one['deals']} deals, each played twice" in reverse
 
 
+@pytest.mark.slow
 def test_a_fixed_length_gives_the_figures_of_its_games_and_can_be_continued():
     match = ("match", "builtin:random", "builtin:greedy", "--seed", "fixed", "--jobs", 1)
     arena(*match, "--deals", 4, "--out", "continued.db")
@@ -49,6 +50,7 @@ def test_a_fixed_length_gives_the_figures_of_its_games_and_can_be_continued():
 
 
 @needs("jq")
+@pytest.mark.slow
 def test_copies_are_equal_and_at_the_cap_undecided():
     result = arena_json("match", "builtin:jq", "builtin:jq", "--margin", 0.5, "--out", "r.db")
     assert (result["verdict"], result["levels_per_deal"], result["points_per_deal"]) == ("equal", 0, 0)
@@ -71,6 +73,7 @@ def test_a_bot_that_does_not_start_is_refused_with_the_reason():
     assert "SyntaxError" in refusal("match", "broken.py", "builtin:random")
 
 
+@pytest.mark.slow
 def test_a_match_and_the_leaderboard_of_its_file_have_one_scale_and_one_count():
     match = ("match", "builtin:greedy", "builtin:cautious", "--seed", "scale", "--out", "r.db")
     assert "Elo" not in arena(*match, "--deals", 1).stdout
@@ -85,6 +88,7 @@ def test_a_match_and_the_leaderboard_of_its_file_have_one_scale_and_one_count():
     assert "40 deals, each played twice" in arena("leaderboard", "r.db").stdout
 
 
+@pytest.mark.slow
 def test_a_requirement_makes_it_a_gate():
     def gate(a, b, required, status, *more):
         return arena("match", a, b, "--seed", "gate", "--require", required, *more, status=status)

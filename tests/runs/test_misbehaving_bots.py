@@ -77,6 +77,7 @@ def gauntlet(games):
     return [(game["seats"][game["forfeit"]["seat"]], game["forfeit"]) for game in export()]
 
 
+@pytest.mark.slow
 def test_what_is_harmless():
     for name, bot in HARMLESS.items():
         write_bot(f"bots/{name}.py", **bot)
@@ -109,6 +110,7 @@ def test_a_wrapper_without_exec_plays_and_is_killed_with_its_child():
         assert game["forfeit"]["detail"].endswith("request 9: no reply in time") and forfeit_of_odd(game)
 
 
+@pytest.mark.slow
 def test_after_a_forfeit_the_others_get_end_and_the_fault_comes_with_a_command_that_reproduces_it():
     game = duel(each='if request["id"] == 12: raise KeyError("lost")')[0]
     seat = game["forfeit"]["seat"]
@@ -184,6 +186,7 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
 
 
 @linux_only
+@pytest.mark.slow
 def test_a_bot_that_burns_cpu_off_turn_is_paused_and_makes_nobody_lose_on_time():
     burner = """
         for _ in range(6):
@@ -201,6 +204,7 @@ def test_a_bot_that_burns_cpu_off_turn_is_paused_and_makes_nobody_lose_on_time()
 
 @linux_only
 @needs("jq")
+@pytest.mark.slow
 def test_with_eight_jobs_a_core_instant_bots_never_time_out():
     one_core = lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # noqa: E731
     flags = ("--deals", 40, "--jobs", 8, "--move-time", 0.05, "--bank", 0)
@@ -245,6 +249,7 @@ def test_a_bot_starts_with_every_core_and_has_them_whenever_it_thinks():
     assert re.findall(r"^\d+$", logs, re.MULTILINE) == [str(len(os.sched_getaffinity(0)))] * 6
 
 
+@pytest.mark.slow
 def test_a_hundred_bots_run_under_a_low_limit_on_open_files_with_few_live_processes():
     for number in range(100):
         Path("bots").mkdir(exist_ok=True)
@@ -264,6 +269,7 @@ def test_a_hundred_bots_run_under_a_low_limit_on_open_files_with_few_live_proces
     assert 0 < max(live) <= 2 * 32 + 16
 
 
+@pytest.mark.slow
 def test_a_bot_that_fails_six_games_running_is_benched_the_same_way_whatever_the_jobs():
     write_bot("bots/crasher.py", 'if kind != "start": sys.exit(1)')
     write_bot("bots/cheat.py", 'if kind == "play" and len(request["hand"]) < 20: reply["cards"] = []')

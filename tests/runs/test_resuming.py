@@ -117,6 +117,7 @@ def test_a_run_killed_at_random_moments_ends_as_an_unbroken_one(schedule):
     assert export("broken.db") == export("unbroken.db")
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_costs_only_a_replay():
     short_games("ab")
     arena(*RUN, "--games", 24, "--out", "unbroken.db")
@@ -175,6 +176,7 @@ def test_a_second_run_on_the_same_file_is_refused():
     assert [file.name for file in Path("arena-results").iterdir()] == ["r.db"]
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_a_clear_error_that_leaves_the_file_whole():
     short_games("ab")
     arena(*RUN, "--games", 20, "--out", "unbroken.db")

@@ -105,6 +105,7 @@ def test_a_transcript_piped_into_the_same_bot_gives_the_recorded_replies():
     assert "modern rules" in arena("leaderboard").stdout
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_games_whatever_the_jobs_and_no_seed_a_secret_one():
     bots = ("builtin:random", "builtin:greedy", "--games", 4)
     for jobs in (1, 2):
@@ -136,6 +137,7 @@ def test_a_gauntlet():
     assert "choose from a, b, c, d" in refusal("tournament", "bots", "--schedule", "gauntlet:e")
 
 
+@pytest.mark.slow
 def test_the_adaptive_schedule_spends_its_budget_the_same_way_whatever_the_jobs_and_can_be_given_more():
     resigning_field("abc")
     flags = ("bots", "--schedule", "adaptive", "--seed", 1)

@@ -59,6 +59,7 @@ def test_a_file_that_differs_is_gone_or_is_new_makes_a_version_whatever_its_time
     assert table == [("a", 4), ("b", 2), ("b@old", 2)] and f"b has changed ({name})" in said
 
 
+@pytest.mark.slow
 def test_scratch_and_what_the_bot_made_do_not_count_and_old_files_bring_the_old_version_back():
     writes = "for name in 'diary.txt', 'memory.json', 'out/1': open(name, 'a').write('.')"
     source = write_bot("bots/b/main.py", RESIGN, before=writes)
@@ -124,6 +125,7 @@ def test_a_bot_that_cannot_write_in_its_folder_did_not_make_what_appears_there(k
     assert "b has changed (weights)" in sit(*flags)[1]
 
 
+@pytest.mark.slow
 def test_results_in_a_bot_s_folder_are_none_of_its_files_and_survive_readers_and_a_kill():
     write_bot("bots/b/main.py", f"open('diary', 'a').write('.'); time.sleep(0.005)\n{RESIGN}")
     write_bot("bots/c/main.py", RESIGN, before="assert not any('r.' in name for name in os.listdir())")
@@ -166,6 +168,7 @@ def test_a_new_version_gets_new_cards_only_under_a_secret_seed(seed):
     assert (old == new) == bool(seed)
 
 
+@pytest.mark.slow
 def test_a_namesake_that_joins_changes_nobody_s_cards():
     write_bot("bots/b.py", RESIGN)
     sit("--seed", 1, games=4, out="alone.db")

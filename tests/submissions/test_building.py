@@ -149,6 +149,7 @@ def test_another_python_imports_the_arena_but_not_its_dependencies(tmp_path, san
     assert output_of(bot, sandbox=sandbox) == f"{tmp_path.resolve() / 'env'} None"
 
 
+@pytest.mark.slow
 def test_requirements_get_an_environment_that_outlives_changes_to_the_code(tmp_path):
     pytest.importorskip("ensurepip")
     need_sandbox()
