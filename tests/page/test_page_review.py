@@ -21,7 +21,10 @@ RUN = Path("run.sqlite")
 
 def erratic(request, rng):
     """Seldom declares, and errs most where a record says least: at the start and in the draw."""
-    if rng.random() < {"start": 0.1, "declare": 0.04, "end": 0}.get(request["type"], 0.002):
+    # Seats start in no fixed order, so there the shared `rng` must decide nothing.
+    if request["type"] == "start" and request["seat"] != 1:
+        return []
+    if rng.random() < {"start": 0.4, "declare": 0.03, "end": 0}.get(request["type"], 0.01):
         raise Fault("illegal", f"drawn {request.get('drawn')}")
     return [] if request["type"] == "declare" and rng.random() < 0.99 else wild(request, rng)
 
