@@ -16,6 +16,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check . .ci
 	$(BIN)/ruff format --check . .ci
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
 
 bench: .venv/.dev

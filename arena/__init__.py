@@ -1,3 +1,3 @@
-"""Tractor Arena. Public are `arena.tractor`, `arena.sdk` and `arena.ratings`; all else is private."""
+"""Tractor Arena. Only `arena.tractor`, `arena.sdk`, `arena.rl` and `arena.ratings` are public."""
 
 __version__ = "0.2.0"

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import textwrap
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -49,9 +50,8 @@ def arena(*arguments, status=0, input=None, env=None, **options):
         input=input,
         stdin=subprocess.DEVNULL if input is None else None,
         capture_output=True,
-        encoding="utf-8",
         env={**os.environ, **(env or {})},
-        **options,
+        **{"encoding": "utf-8"} | options,
     )
     assert done.returncode == status, done.stdout + done.stderr
     return done
@@ -89,9 +89,8 @@ def write_bot(path, each="", *, before="", after="", option=0):
     each = textwrap.indent(textwrap.dedent(each), "    ")
     before, after = textwrap.dedent(before), textwrap.dedent(after)
     slow_imports = "".join(f", {name}" for name in ("signal", "subprocess") if name in before + each + after)
-    path.write_text(
-        _BOT.format(slow_imports=slow_imports, before=before, each=each, after=after, option=option)
-    )
+    source = _BOT.format(slow_imports=slow_imports, before=before, each=each, after=after, option=option)
+    path.write_bytes(source.encode())
     return path
 
 
@@ -112,6 +111,21 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.02)
     return result
+
+
+def command_lines_below(pid, *, recursive=True):
+    """Of its descendants, any of which may end while it is asked."""
+    lines = {}
+    for process in psutil.Process(pid).children(recursive):
+        with suppress(psutil.NoSuchProcess):
+            lines[process] = " ".join(process.cmdline())
+    return lines
+
+
+def memory_of(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.memory_info().rss
+    return 0
 
 
 def processes_under(folder):

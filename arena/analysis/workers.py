@@ -11,6 +11,9 @@ from typing import Any, TypeVar
 import trio
 
 from arena.errors import ArenaError
+from arena.processes.system import IS_WINDOWS
+
+_MOST_ON_WINDOWS = 61
 
 Result = TypeVar("Result")
 
@@ -19,6 +22,7 @@ class Workers(ProcessPoolExecutor):
     def __init__(self, count: int) -> None:
         # Keeps the current folder, which may hold somebody's random.py, off their import path.
         os.environ["PYTHONSAFEPATH"] = "1"
+        count = min(count, _MOST_ON_WINDOWS) if IS_WINDOWS else count
         super().__init__(count, multiprocessing.get_context("spawn"), _follow_the_arena)
 
     async def run(self, function: Callable[..., Result], *arguments: Any) -> Result:

@@ -5,6 +5,7 @@ from arena.botzone.bridge import Bridge
 from arena.botzone.log import log
 from arena.botzone.program import Crash, Program
 from arena.botzone.storage import missing_storage
+from arena.processes.system.endings import for_exit
 
 
 def main(command: list[str]) -> int:
@@ -20,7 +21,7 @@ def main(command: list[str]) -> int:
         log(str(crash))
         if cause := missing_storage():
             log(cause)
-        return crash.status
+        return for_exit(crash.status)
     finally:
         program.close()
     return 0

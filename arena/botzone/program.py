@@ -2,7 +2,6 @@
 
 import json
 import math
-import signal
 import sys
 import time
 
@@ -11,6 +10,7 @@ from arena.botzone.log import PREFIX, log
 from arena.botzone.messages import Answer, Saved, Stage, WholeInput
 from arena.botzone.process import Process
 from arena.botzone.starting import Spawner
+from arena.processes.system.endings import ending_of, is_violent
 
 # A bot that keeps running needs its input left open, while some others read to the end of theirs. Until we
 # know which kind this is, the input ends once the bot has read it all and this long has passed.
@@ -64,7 +64,7 @@ class Program:
                 self._patience = 0
         else:
             self._patience = math.inf
-            if process.input_ended:
+            if process.pipes.input_ended:
                 self.stop()
                 log("the bot keeps running, so it is started again with its input left open")
                 return self.ask(requests, responses)
@@ -96,10 +96,10 @@ class Program:
         read_at = time.monotonic()
         while True:
             now = time.monotonic()
-            if self._patience and not process.input_ended and not process.has_read_its_input():
+            if self._patience and not process.pipes.input_ended and not process.pipes.has_read_its_input():
                 read_at = now
             if now - read_at >= self._patience:
-                process.end_input()
+                process.pipes.end_input()
             if process.step():
                 return process
             if now > self._late_at:
@@ -116,7 +116,6 @@ class Program:
 
 
 def _crash(status: int, occasion: str) -> Crash:
-    if status >= 0:
+    if not is_violent(status):
         return Crash(f"the bot exited with status {status} and no answer to {occasion}", status)
-    cause = f"signal {-status} ({signal.strsignal(-status)})"
-    return Crash(f"the bot was killed by {cause} in {occasion}", _SIGNALLED - status)
+    return Crash(f"the bot {ending_of(status)} in {occasion}", _SIGNALLED - status if status < 0 else status)

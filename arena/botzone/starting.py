@@ -5,8 +5,11 @@ import re
 import select
 import socket
 import subprocess
+import sys
 from pathlib import Path
 from typing import Protocol
+
+from arena.processes.system.programs import for_popen
 
 _WARM_PYTHON = str(Path(__file__).with_name("warm_python.py"))
 _PYTHON = re.compile(r"python(3[\d.]*)?")
@@ -55,7 +58,7 @@ class Spawner:
                 return _Fork(pid, self._channel)
             self._script_at = 0
             self.close()
-        return subprocess.Popen(self._command, stdin=stdin, stdout=stdout)
+        return subprocess.Popen(for_popen(tuple(self._command)), stdin=stdin, stdout=stdout)
 
     def close(self) -> None:
         if self._warm:
@@ -65,7 +68,9 @@ class Spawner:
             self._warm = None
 
     def _fork(self, stdin: int, stdout: int) -> int:
-        """0 if the interpreter has given up."""
+        """0 if the interpreter has given up, or the system has no forks."""
+        if sys.platform == "win32":
+            return 0
         if self._warm is None:
             self._channel, theirs = socket.socketpair()
             python, script = self._command[: self._script_at], self._command[self._script_at :]

@@ -19,6 +19,8 @@ import os
 import sys
 from _frozen_importlib_external import SourceFileLoader
 
+assert sys.platform != "win32"
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType

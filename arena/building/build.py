@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena.building.build_step import BuildFailed, run_build_step
 from arena.building.cache import Cache, unwritable_cache
-from arena.building.copies import copy_bot, needs_mending
+from arena.building.copies import copy_bot, needs_mending, storable
 from arena.building.launching import Launcher
 from arena.building.pythons import PACKAGE, interpreter_for, sdk_folder, with_requirements
 from arena.building.recipes import Recipe, from_home, recipe_for
@@ -14,6 +14,9 @@ from arena.building.toolchains import require_tool
 from arena.building.trees import copy_tree, remove_tree
 from arena.errors import ArenaError, lacks_room
 from arena.processes.launch import Command, Confinement, Launch
+from arena.processes.system import IS_WINDOWS
+from arena.processes.system.files import has_run_bit
+from arena.processes.system.programs import program_at
 from arena.submissions.errors import BotUnusable
 from arena.submissions.hand_in import HandIn
 from arena.submissions.kinds import stem, suffix
@@ -77,7 +80,7 @@ async def _build(hand_in: HandIn, confinement: Confinement, cache: Cache) -> Lau
 
 def _private_top(hand_in: HandIn, cache: Cache) -> Path:
     """Named as the hand-in is, for a bot that imports itself as a package."""
-    top = cache.private_folder() / (stem(hand_in.path.name).strip(".") or "bot")
+    top = cache.private_folder() / storable(stem(hand_in.path.name).strip(".") or "bot")
     top.mkdir()
     if any(suffix(name) == ".js" for name in hand_in.contents.files):
         # Node would otherwise obey one that lies above the cache.
@@ -133,11 +136,12 @@ def _run_command(hand_in: HandIn, recipe: Recipe, home: Path) -> Command:
 
 
 def _is_program(path: Path) -> bool:
-    return path.is_file() and bool(path.stat().st_mode & 0o100)
+    found = program_at(path)
+    return found is not None and (IS_WINDOWS or has_run_bit(found))
 
 
 def _imports_no_files(hand_in: HandIn) -> bool:
     if hand_in.is_loose_file:
         return True
-    modules = [name for name in hand_in.contents.files if suffix(name) in (".py", ".so")]
+    modules = [name for name in hand_in.contents.files if suffix(name) in (".py", ".so", ".pyd")]
     return len(modules) == 1 and stem(modules[0]) in sys.stdlib_module_names

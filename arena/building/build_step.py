@@ -4,16 +4,20 @@ import errno
 import os
 import re
 import subprocess
+import tempfile
 from pathlib import Path
 
 import trio
 
+from arena.building.launching import BUILD_MEMORY_BYTES
 from arena.building.trees import walk
 from arena.errors import ArenaError
 from arena.processes.launch import Launch
-from arena.processes.system.endings import ending_of, signal_in
-from arena.processes.system.family import Family, adopt_orphans, marked
+from arena.processes.system.children import Family, family_options
+from arena.processes.system.endings import ending_of, is_violent
+from arena.processes.system.programs import for_popen
 from arena.processes.system.room import Room
+from arena.submissions.decoding import decode
 from arena.submissions.errors import BotUnusable
 from arena.text import printable, printable_lines, shorten
 
@@ -32,7 +36,7 @@ class BuildFailed(BotUnusable):
 
 async def run_build_step(launch: Launch, *, doing: str) -> None:
     """Raise BotUnusable with the first errors if it fails. `doing` names the step, as in "the build"."""
-    output, room = bytearray(), Room(launch.cwd, Path(launch.env.get("TMPDIR") or "/tmp"))
+    output, room = bytearray(), Room(launch.cwd, Path(launch.env.get("TMPDIR") or tempfile.gettempdir()))
     status = await _run(launch, output, room)
     sizes = (entry.stat(follow_symlinks=False).st_size for _, entry in walk(launch.cwd))
     if shortage := room.shortage(status, bytes(output), sizes):
@@ -44,7 +48,7 @@ async def run_build_step(launch: Launch, *, doing: str) -> None:
     if status is None:
         raise BotUnusable("\n".join([f"{doing} took more than {BUILD_SECONDS:g} s", *_first_errors(output)]))
     if status:
-        outcome = ending_of(status) if signal_in(status) else f"failed with status {status}"
+        outcome = ending_of(status) if is_violent(status) else f"failed with status {status}"
         failure = BuildFailed("\n".join([f"{doing} {outcome}", *_first_errors(output)]))
         # A compiler that is too old for a flag has said nothing of the program.
         failure.errors = _KEPT_BYTES if b"-std=" in output[:200] else output.count(b"error")
@@ -53,18 +57,16 @@ async def run_build_step(launch: Launch, *, doing: str) -> None:
 
 async def _run(launch: Launch, output: bytearray, room: Room) -> int | None:
     """The exit status, or None if time ran out."""
-    env = marked(launch.env)
+    options = family_options(launch.env)
     process = await trio.lowlevel.open_process(
-        launch.command,
+        for_popen(launch.command),
         cwd=launch.cwd,
-        env=env,
-        preexec_fn=adopt_orphans,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
-        start_new_session=True,
+        **options,
     )
-    family = Family(process.pid, env)
+    family = Family(process.pid, options, BUILD_MEMORY_BYTES)
     assert process.stdout is not None
     status = None
     async with process.stdout, trio.open_nursery() as nursery:
@@ -92,8 +94,10 @@ async def _collect(stream: trio.abc.ReceiveStream, output: bytearray) -> None:
 
 def _first_errors(output: bytearray) -> list[str]:
     """The output from its first error on, past any warnings and progress before it."""
-    text = re.sub(r"\x1b\[[\d;]*[mK]", "", output.decode(errors="replace"))
+    text = re.sub(r"\x1b\[[\d;]*[mK]", "", decode(bytes(output)))
     lines = [line for line in text.splitlines() if line.strip() and not line.startswith("Picked up JAVA")]
-    first = next((at for at, line in enumerate(lines) if re.search(r"(?i)\berror(\[\w+\])?:", line)), 0)
+    first = next(
+        (at for at, line in enumerate(lines) if re.search(r"(?i)\berror(\[\w+\]| [A-Z]+\d+)?:", line)), 0
+    )
     start = max(0, min(first, len(lines) - _SHOWN_LINES))
     return [shorten(printable_lines(line), 200) for line in lines[start : start + _SHOWN_LINES]]

@@ -131,7 +131,7 @@ class Cache:
         leased, dead = set(), []
         for workspace in _ours_in(self._workspace.parent):
             with contextlib.suppress(OSError):
-                if workspace == self._workspace or _is_held(workspace / "lock"):
+                if workspace == self._workspace or _is_held(workspace):
                     leased.update(os.listdir(workspace))
                 else:
                     dead.append(workspace)
@@ -143,7 +143,7 @@ def open_cache() -> Iterator[Cache]:
     """What is built from it can be started until the block ends."""
     root, limit = cache_folder(), _limit()
     workspace = root / "workspaces" / os.urandom(8).hex()
-    lock = FileLock(workspace / "lock", thread_local=False)
+    lock = _lock_of(workspace)
     with _writing():
         workspace.parent.mkdir(parents=True, exist_ok=True)
         with _tidying(root):
@@ -183,7 +183,7 @@ async def _fill(entry: Path, fill: Callable[[Path], Awaitable[None]]) -> None:
 
 @contextlib.asynccontextmanager
 async def _locked(entry: Path) -> AsyncIterator[None]:
-    lock = FileLock(entry / "lock")
+    lock = _lock_of(entry)
     while not _try_to_take(lock):  # noqa: ASYNC110 (the holder may be another process)
         await trio.sleep(_LOCK_POLL_SECONDS)
     try:
@@ -201,12 +201,17 @@ def _try_to_take(lock: FileLock) -> bool:
     return True
 
 
-def _is_held(lock: Path) -> bool:
+def _is_held(folder: Path) -> bool:
     try:
-        with FileLock(lock, blocking=False):
+        with _lock_of(folder).acquire(blocking=False):
             return False
     except Timeout:
         return True
+
+
+def _lock_of(folder: Path) -> FileLock:
+    """Its file marks the folder as ours, so it stays also on Windows."""
+    return FileLock(folder / "lock", thread_local=False, preserve_lock_file=True)
 
 
 def _tidying(root: Path) -> FileLock:

@@ -4,17 +4,20 @@ import codecs
 import os
 import posixpath
 import re
+import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import trio
 
+from arena.file_names import allowed_on_windows
 from arena.processes.launch import Command
+from arena.processes.system import IS_WINDOWS
 from arena.submissions.contents import Contents, DiskFile, File, new_digest
 from arena.submissions.decoding import decode, is_utf8
 from arena.submissions.errors import BotUnusable
 from arena.submissions.hand_in import HandIn
-from arena.submissions.kinds import HEADERS, is_library
+from arena.submissions.kinds import HEADERS, is_library, is_source
 from arena.submissions.sources import Source
 from arena.submissions.versions import scratch_test
 from arena.text import printable
@@ -36,7 +39,7 @@ def needs_mending(hand_in: HandIn, run: Command) -> bool:
         hand_in.reading.misencoded
         or any(map(_has_windows_form, named))
         or any(_is_taken_for_a_module(source, hand_in) for source in named)
-        or any(_is_runnable(source) and not source.file.executable for source in executed)
+        or any(_is_runnable(source) and not (source.file.executable or IS_WINDOWS) for source in executed)
     )
 
 
@@ -55,14 +58,25 @@ def checked_chunks(hand_in: HandIn, name: str, file: File) -> Iterator[bytes]:
         raise BotUnusable(f"{printable(name)} changed as the run began: run again, and leave it as it is")
 
 
+def storable(name: str) -> str:
+    """A relative name, with `_` for whatever this system forbids in it."""
+    return "/".join(map(allowed_on_windows, name.split("/"))) if IS_WINDOWS else name
+
+
 def _copy(hand_in: HandIn, contents: Contents, folder: Path, mend: bool) -> None:
     compilation = hand_in.reading.compilation
     renamed: Mapping[str, str] = compilation.renamed if compilation and mend else {}
     for name in sorted(contents.folders):
-        (folder / name).mkdir(parents=True, exist_ok=True)
+        (folder / storable(name)).mkdir(parents=True, exist_ok=True)
     # Those that are renamed go last, to take the place of whatever has the new name.
-    for name in sorted(contents.files, key=renamed.__contains__):
-        source, target = Source(name, contents.files[name]), folder / renamed.get(name, name)
+    for name in sorted(contents.files, key=lambda name: (name in renamed, storable(name) != name)):
+        source, target = Source(name, contents.files[name]), folder / storable(renamed.get(name, name))
+        is_taken = name not in renamed and target.exists()
+        if (is_taken or storable(name) != name) and (is_source(name) or name == hand_in.reading.entry):
+            why = "differs from another only in case" if storable(name) == name else "is forbidden on Windows"
+            raise BotUnusable(f"the name {printable(name)} {why}: rename it")
+        if is_taken:
+            continue
         target.parent.mkdir(parents=True, exist_ok=True)
         with target.open("wb") as copy:
             for chunk in checked_chunks(hand_in, name, source.file):
@@ -73,7 +87,17 @@ def _copy(hand_in: HandIn, contents: Contents, folder: Path, mend: bool) -> None
         if source.file.executable or (mend and _is_runnable(source)):
             target.chmod(0o755)
     for name, linked in contents.links.items():
-        (folder / name).symlink_to(posixpath.relpath(f"/{linked}", f"/{posixpath.dirname(name)}"))
+        try:
+            (folder / storable(name)).symlink_to(
+                posixpath.relpath(f"/{linked}", f"/{posixpath.dirname(name)}"), target_is_directory=True
+            )
+        except OSError:
+            if not IS_WINDOWS:
+                raise
+            # There, a link takes an administrator.
+            for inner in contents.under(f"{linked}/" if linked else "").files:
+                (target := folder / storable(f"{name}/{inner}")).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(folder / storable(posixpath.join(linked, inner)), target)
 
 
 def _mend(source: Source, target: Path, is_misencoded: bool) -> None:

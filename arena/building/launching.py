@@ -10,13 +10,15 @@ from arena.building.cache import cache_folder
 from arena.building.toolchains import COMPILERS, INTERPRETERS, Tool, installed_tools, require_tool
 from arena.processes.launch import Command, Confinement, Launch
 from arena.processes.system.memory import within_data_limit
+from arena.processes.system.programs import is_python, path_list, plain_form, program_at, startable
 from arena.processes.system.sandbox import sandbox_prefix
 from arena.submissions.errors import BotUnusable
 from arena.submissions.manifest import Manifest
 from arena.text import printable
 
 BUILD_MEMORY_BYTES = 4 << 30
-PYTHON_NAMES = ("python", "python3", "py")
+# Headers that GCC's library has and others lack.
+HEADERS = Path(__file__).with_name("include")
 
 _THREAD_VARIABLES = (
     *(
@@ -64,9 +66,10 @@ class Launcher:
 
     def tools_for(self, command: Command) -> list[Tool]:
         """The programs of this machine that a command needs, the one that it starts first."""
-        if command[0] in PYTHON_NAMES:
+        command = plain_form(command)
+        if is_python(command[0]):
             return [self.python]
-        if "/" in command[0] and not os.path.isabs(command[0]):
+        if os.path.dirname(command[0]) and not os.path.isabs(command[0]):
             return []
         names = [command[0]]
         if command[:2] == ("sh", "-c"):
@@ -77,36 +80,38 @@ class Launcher:
     def for_bot(self, command: Command, folder: Path, own: Path, bridge: Command) -> Launch:
         """`own` is the bot's folder or its one file. A `bridge` is started instead, and given the command."""
         memory = self.confinement.memory
-        words = (*bridge, *self._resolve(command, folder))
+        started, needed = self._resolve(command, folder)
+        words = (*bridge, *started)
         if not self.confinement.sandbox:
-            return self._in_the_open(words, folder, memory)
+            return self._in_the_open(words, folder, memory, needed)
         tools = [*self.tools_for(command), *installed_tools(INTERPRETERS)]
         return self._in_a_sandbox(words, folder, memory, tools, own, writable=False)
 
     def for_build(self, command: Command, folder: Path, own: Path) -> Launch:
         """`own` is the copy that is built, and `folder` that or one in it."""
-        words = within_data_limit(self._resolve(command, folder), BUILD_MEMORY_BYTES)
+        started, needed = self._resolve(command, folder)
+        words = within_data_limit(started, BUILD_MEMORY_BYTES)
         if not self.confinement.sandbox:
-            return self._in_the_open(words, folder, BUILD_MEMORY_BYTES)
+            return self._in_the_open(words, folder, BUILD_MEMORY_BYTES, _with_our_headers(needed))
         tools = [*self.tools_for(command), *installed_tools(INTERPRETERS + COMPILERS)]
         return self._in_a_sandbox(words, folder, BUILD_MEMORY_BYTES, tools, own, writable=True)
 
-    def _resolve(self, command: Command, folder: Path) -> Command:
+    def _resolve(self, command: Command, folder: Path) -> tuple[Command, dict[str, str]]:
+        """With its program's full path; and the variables that it needs in order to start."""
         command = tuple(map(_encodable, command))
-        if tools := self.tools_for(command):
-            return (str(tools[0].program), *command[1:])
-        if not (folder / command[0]).is_file():
-            raise BotUnusable(
-                f"has no file {printable(command[0])} to run; check `run` and `build` in bot.toml"
-            )
-        return (str(folder / command[0]), *command[1:])
+        tools = self.tools_for(command)
+        called, *arguments = plain_form(command)
+        program = tools[0].program if tools else program_at(folder / called)
+        if program is None:
+            raise BotUnusable(f"has no file {printable(called)} to run; check `run` and `build` in bot.toml")
+        return startable((str(program), *arguments), called, folder)
 
-    def _in_the_open(self, command: Command, folder: Path, memory: int | None) -> Launch:
-        inherited = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
-        path = f"{self.python.program.parent}:{os.environ.get('PATH', os.defpath)}"
-        return Launch(
-            command, folder, inherited | {"PATH": path, "PWD": str(folder)} | self._variables(memory)
-        )
+    def _in_the_open(
+        self, command: Command, folder: Path, memory: int | None, needed: dict[str, str]
+    ) -> Launch:
+        env = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED} | needed
+        path = f"{self.python.program.parent}{os.pathsep}{env.get('PATH', os.defpath)}"
+        return Launch(command, folder, env | {"PATH": path, "PWD": str(folder)} | self._variables(memory))
 
     def _in_a_sandbox(
         self,
@@ -150,8 +155,16 @@ class Launcher:
         if self.manifest.protocol == "botzone":
             env["USER"] = "root"  # As on Botzone. Its bots read a test file instead of stdin otherwise.
         chosen = {_encodable(name): _encodable(value) for name, value in self.manifest.env.items()}
-        python_path = ":".join(filter(None, (chosen.get("PYTHONPATH"), str(self.python_path))))
+        chosen |= {name: path_list(chosen[name]) for name in ("PYTHONPATH", "CLASSPATH") if name in chosen}
+        python_path = os.pathsep.join(filter(None, (chosen.get("PYTHONPATH"), str(self.python_path))))
         return env | chosen | {"PYTHONPATH": python_path}
+
+
+def _with_our_headers(needed: dict[str, str]) -> dict[str, str]:
+    """GCC and Clang read the first variable, and MSVC the second."""
+    env = {**os.environ, **needed}
+    names = ["CPLUS_INCLUDE_PATH", *(["INCLUDE"] if "INCLUDE" in env else [])]
+    return needed | {name: os.pathsep.join(filter(None, (env.get(name), str(HEADERS)))) for name in names}
 
 
 @functools.lru_cache(maxsize=1)

@@ -12,6 +12,7 @@ from arena.building.copies import copy_bot
 from arena.building.launching import Launcher
 from arena.building.toolchains import Tool, require_tool
 from arena.building.wheels import fetching_advice, offered_to
+from arena.processes.system.programs import VENV_PYTHON
 from arena.submissions.contents import Contents
 from arena.submissions.decoding import decode
 from arena.submissions.hand_in import HandIn
@@ -31,7 +32,7 @@ def interpreter_for(manifest: Manifest, folder: Path) -> Tool:
     chosen = manifest.python
     if chosen is None:
         return require_tool(sys.executable)
-    if "/" in chosen:
+    if "/" in (chosen := chosen.replace("\\", "/")):
         chosen = os.path.normpath(folder / os.path.expanduser(chosen))
     return require_tool(chosen)
 
@@ -39,7 +40,10 @@ def interpreter_for(manifest: Manifest, folder: Path) -> Tool:
 def sdk_folder(cache: Cache) -> Path:
     """A folder for PYTHONPATH that holds the arena's package and none of the packages installed beside it."""
     folder = cache.private_folder()
-    (folder / "arena").symlink_to(PACKAGE)
+    # Not a link, which on Windows takes an administrator.
+    (folder / "arena").mkdir()
+    source = (PACKAGE / "__init__.py").read_text("utf-8") + f"__path__ = [{str(PACKAGE)!a}]\n"
+    (folder / "arena/__init__.py").write_text(source, "utf-8")
     return folder
 
 
@@ -72,7 +76,7 @@ async def with_requirements(hand_in: HandIn, launcher: Launcher, cache: Cache) -
         await copy_bot(hand_in, folder, mend=False, only=needed)
         create = ("python", "-I", "-m", "venv", ".venv")
         await run_build_step(launcher.for_build(create, folder, folder), doing="making a virtual environment")
-        step = installer.for_build(("./.venv/bin/python", *install), folder, folder)
+        step = installer.for_build((f"./.venv/{VENV_PYTHON}", *install), folder, folder)
         try:
             await run_build_step(step, doing=f"installing {_REQUIREMENTS}{source}")
         except BuildFailed as failure:
@@ -89,7 +93,7 @@ async def with_requirements(hand_in: HandIn, launcher: Launcher, cache: Cache) -
     if wheels and not _was_offered(folder, offered := offered_to(folder / ".venv", wheels)):
         folder = await cache.entry("environments", needed.key(*settings, offered), fill)
     # The runtime stays the base interpreter's: the build could have pointed the new one's links anywhere.
-    python = replace(launcher.python, program=folder / ".venv/bin/python")
+    python = replace(launcher.python, program=folder / ".venv" / VENV_PYTHON)
     return replace(launcher, python=python, shown=(*launcher.shown, folder))
 
 

@@ -3,23 +3,25 @@
 import os
 import posixpath
 import re
-import shutil
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from arena.processes.launch import Command
+from arena.processes.system import IS_WINDOWS
+from arena.processes.system.programs import EXE, find_program
 from arena.submissions.errors import BotUnusable
 from arena.submissions.hand_in import Compilation, HandIn, Reading
 from arena.submissions.kinds import LANGUAGES, suffix
-from arena.submissions.sources import ELF_MAGIC, Source
+from arena.submissions.sources import Source
 from arena.text import printable
 
-_BINARY = "./arena-bot"
+_BINARY = f"./arena-bot{EXE}"
 _C_PART = "./arena-c.o"
 _CLASSES = "./arena-classes"
 # Without the first, a JVM leaves a file in /tmp each time that it is killed.
 _JAVA = ("java", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8")
+_PLATFORMS = {"Linux": ("linux", "freebsd"), "macOS": ("darwin",), "Windows": ("win32",)}
 _AS_MODULE = (
     "import os, runpy, sys; sys.path[0] = os.path.abspath(sys.argv.pop(1)); "
     "runpy.run_module(sys.argv.pop(1), run_name='__main__', alter_sys=True)"
@@ -60,17 +62,25 @@ def from_home(name: str, reading: Reading) -> str:
 
 def _own_files_first(command: Command, hand_in: HandIn) -> Command:
     """A manifest's command. One that begins with a script of the bot's gets that script's interpreter."""
+    command = tuple(_with_slashes(word, hand_in) for word in command)
     is_line = command[:2] == ("sh", "-c") and len(command) == 3
     first = "".join(command[2].split()[:1]) if is_line else command[0]
     name = posixpath.normpath(hand_in.reading.home + first)
     file = hand_in.contents.files.get(name)
     if file is None or os.path.isabs(first):
         return command
-    if "/" not in first and not Source(name, file).language and not file.executable and shutil.which(first):
+    if "/" not in first and not Source(name, file).language and not file.executable and find_program(first):
         return command
     if is_line:
         return command if "/" in first else ("sh", "-c", f"./{command[2].lstrip()}")
     return (*_started(name, hand_in), *command[1:])
+
+
+def _with_slashes(word: str, hand_in: HandIn) -> str:
+    """A word that is a Windows path to one of the bot's files, or to a program that it will have."""
+    path = word.replace("\\", "/")
+    is_own = posixpath.normpath(hand_in.reading.home + path) in hand_in.contents.files
+    return path if is_own or path.startswith("./") else word
 
 
 def _started(name: str, hand_in: HandIn) -> Command:
@@ -87,9 +97,10 @@ def _started(name: str, hand_in: HandIn) -> Command:
     if source.shebang:
         return (*_interpreter(source.shebang), script)
     if language == "shell":
-        return ("bash" if shutil.which("bash") else "sh", script)
-    if sys.platform == "linux" and source.language == "native" and source.head[:4] != ELF_MAGIC:
-        raise BotUnusable(f"{printable(name)} is a macOS program: hand in its source code")
+        return ("bash" if find_program("bash") else "sh", script)
+    is_foreign = source.system and not sys.platform.startswith(_PLATFORMS[source.system])
+    if is_foreign and not hand_in.reading.manifest.build:
+        raise BotUnusable(f"{printable(name)} is a {source.system} program: hand in its source code")
     return (script,)
 
 
@@ -99,7 +110,7 @@ def _interpreter(words: list[str]) -> list[str]:
     if os.path.basename(program) == "env":
         named = [word for word in arguments if word != "-S"]
         return named if named and re.fullmatch(r"\w[\w.+-]*", named[0]) else ["env", *named]
-    return [program if os.path.isfile(program) else os.path.basename(program), *arguments]
+    return [program if os.path.isfile(program) and not IS_WINDOWS else os.path.basename(program), *arguments]
 
 
 def _c_family(compilation: Compilation, reading: Reading) -> Recipe:
@@ -110,9 +121,10 @@ def _c_family(compilation: Compilation, reading: Reading) -> Recipe:
     flags += ["-D_BOTZONE_ONLINE"] if reading.manifest.protocol == "botzone" else []
     if c == sources:
         return Recipe((_BINARY,), ("cc", *flags, "-o", _BINARY, "-x", "c", *c, "-lm"))
-    # C is compiled apart, since Clang refuses it under a standard of C++.
-    before = ("cc", *flags, "-r", "-nostdlib", "-o", _C_PART, "-x", "c", *c) if c else ()
-    inputs = [*([_C_PART] if c else []), "-x", "c++", *(name for name in sources if name not in c)]
+    # C is compiled apart, since Clang refuses it under a standard of C++. MinGW and MSVC take both at once.
+    c_part = ("-x", "c", *c) if c else ()
+    before = ("cc", *flags, "-r", "-nostdlib", "-o", _C_PART, *c_part) if c and not IS_WINDOWS else ()
+    inputs = [*([_C_PART] if before else c_part), "-x", "c++", *(name for name in sources if name not in c)]
     # C++20 took names that older programs use, such as `numbers` and `requires`.
     newer, older = (
         ("c++", f"-std={standard}", *flags, "-o", _BINARY, *inputs, "-lm")

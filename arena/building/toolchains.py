@@ -6,10 +6,13 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena.processes.system import IS_WINDOWS
+from arena.processes.system.programs import find_program, lacks_xcode
 from arena.submissions.errors import ToolchainMissing
 from arena.text import printable
 
@@ -30,6 +33,11 @@ _HOME_QUESTIONS: dict[str, _Question] = {
     "cargo": _RUST_HOME,
 }
 _PYTHON_ARGUMENTS = ("-I", "-c", "import sys; print(sys.executable)")
+_ON_WINDOWS = {
+    **dict.fromkeys(("cc", "c++", "gcc", "g++"), ": install MinGW-w64, or Visual Studio's tools for C++"),
+    **dict.fromkeys(("sh", "bash"), ": install Git for Windows, which has one"),
+}
+_SYSTEM_PROGRAMS = Path("/usr")
 _ANSWER_SECONDS = 20
 _MAX_LINKS = 40
 
@@ -49,12 +57,14 @@ class Tool:
 
 def require_tool(name: str) -> Tool:
     """The program with this bare name or absolute path. Only the known ones on PATH are run to learn more."""
-    found = shutil.which(name)
-    if found is None:
-        where = "on this machine" if "/" in name else "on PATH"
-        raise ToolchainMissing(f"needs {printable(name)}, which is not {where}")
-    program = Path(found).absolute()
-    if "/" in name:
+    program = find_program(name)
+    if program is None:
+        where = "on this machine" if os.path.dirname(name) else "on PATH"
+        mend = _ON_WINDOWS.get(name, "") if IS_WINDOWS else ""
+        raise ToolchainMissing(f"needs {printable(name)}, which is not {where}{mend}")
+    if lacks_xcode(program):
+        raise ToolchainMissing(f"needs {program.name}, which is not installed: run `xcode-select --install`")
+    if os.path.dirname(name):
         # A stranger may have named it, so it must lie where programs do if a sandbox is to show it.
         return _tool(program, [link for link in _links_from(program) if link.parent.name == "bin"])
     program = _behind_stand_in(program)
@@ -77,7 +87,9 @@ def _tool(program: Path, links: list[Path]) -> Tool:
 @functools.cache
 def _behind_stand_in(program: Path) -> Path:
     real = program.resolve()
-    if real.is_relative_to("/usr") and real.name != "rustup":
+    # Apple's /usr/bin/java is there with or without a Java.
+    is_apples = sys.platform == "darwin" and program.name in ("java", "javac")
+    if real.is_relative_to(_SYSTEM_PROGRAMS) and real.name != "rustup" and not is_apples:
         return program
     if re.fullmatch(r"(python|pypy)[\d.]*", program.name):
         question: _Question = (program.name, _PYTHON_ARGUMENTS, r"^(/.+)/bin/[^/]+$")
@@ -98,7 +110,10 @@ def _behind_stand_in(program: Path) -> Path:
     except (OSError, subprocess.TimeoutExpired):
         return program
     if answer.returncode != 0:
-        raise ToolchainMissing(f"needs {program.name}, but {printable(str(program))} does not start")
+        raise ToolchainMissing(
+            f"needs {program.name}, but {printable(str(program))} does not start: it may be only a stub, "
+            "so install the real one"
+        )
     home = re.search(pattern, os.fsdecode(answer.stdout + answer.stderr), re.MULTILINE)
     installed = Path(home[1], "bin", program.name) if home else program
     return installed if installed.is_file() else program

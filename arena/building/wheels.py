@@ -2,13 +2,13 @@
 
 import os
 import re
-import shlex
 import sys
 from contextlib import suppress
 from pathlib import Path
 
 from arena.building.cache import cache_folder
 from arena.building.launching import Launcher
+from arena.processes.system import shell
 from arena.submissions.contents import content_hash, entries_of
 from arena.text import printable
 
@@ -20,7 +20,10 @@ _MOST_NAMED = 200
 
 def offered_to(environment: Path, wheels: Path) -> str:
     """A hash of the names and sizes of those wheels whose packages are installed there."""
-    installed = {_package_of(path.name) for path in environment.glob("lib/*/site-packages/*.dist-info")}
+    places = ("lib/*/site-packages", "Lib/site-packages")
+    installed = {
+        _package_of(path.name) for place in places for path in environment.glob(f"{place}/*.dist-info")
+    }
     sizes = {}
     for name, entry in entries_of(wheels).items():
         with suppress(OSError):
@@ -45,7 +48,7 @@ def fetching_advice(requirements: str, launcher: Launcher) -> str | None:
         pip = ["pip", "download", "--python-version", "{}.{}".format(*sys.version_info)]
     wheels = launcher.confinement.wheels
     folder = os.path.relpath(wheels) if wheels and not wheels.is_relative_to(cache_folder()) else "wheels"
-    command = shlex.join([*pip, "--only-binary", ":all:", "-d", folder, *wanted[:_MOST_NAMED]])
+    command = shell.join([*pip, "--only-binary", ":all:", "-d", folder, *wanted[:_MOST_NAMED]])
     return (
         f"The organiser can fetch the packages for --wheels {printable(folder)} with:\n{printable(command)}"
     )

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import shutil
 import signal
 import subprocess
@@ -16,8 +15,13 @@ from typing import IO
 
 from arena.errors import ArenaError
 from arena.processes.launch import Launch
+from arena.processes.system import shell
+from arena.processes.system.children import helper_options
+from arena.processes.system.files import TERMINAL, is_terminal
 from arena.submissions.hand_in import HandIn
 
+# On Windows, -attach would mean shared memory.
+_BY_SOCKET = "com.sun.jdi.SocketAttach:hostname=127.0.0.1"
 _WAIT_FOR_JDB = "-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=127.0.0.1:0"
 
 
@@ -28,7 +32,7 @@ def for_debugger(hand_in: HandIn) -> HandIn:
         raise ArenaError(f"{hand_in.name} speaks Botzone's protocol, which --debug cannot give it")
     if reading.language in ("python", "javascript", "shell"):
         raise ArenaError(f"--debug is for compiled bots; for {reading.language}, see docs/debugging.md")
-    if os.isatty(0):
+    if is_terminal(0):
         raise ArenaError("--debug needs requests: arena transcript --game N --seat S | arena run BOT --debug")
     compilation = reading.compilation and replace(reading.compilation, for_debugger=True)
     return replace(hand_in, reading=replace(reading, compilation=compilation))
@@ -40,12 +44,12 @@ def run_debugger(hand_in: HandIn, launch: Launch) -> int:
         requests = Path(stack.enter_context(tempfile.TemporaryDirectory()), "requests.jsonl")
         requests.write_bytes(sys.stdin.buffer.read())
         terminal = None
-        if sys.stdout.isatty():
+        if is_terminal(1):
             with suppress(OSError):
-                terminal = stack.enter_context(open("/dev/tty", "rb"))
+                terminal = stack.enter_context(open(TERMINAL, "rb"))
                 # Ctrl-C is for the debugger.
                 signal.signal(signal.SIGINT, lambda *_: None)
-        if Path(launch.command[0]).stem == "java":
+        if Path(launch.command[0]).stem.lower() == "java":
             return _run_java(launch, requests, terminal)
         if hand_in.reading.manifest.build:
             print("Its own `build` is used: that needs -g for line numbers.", file=sys.stderr)
@@ -58,7 +62,7 @@ def run_debugger(hand_in: HandIn, launch: Launch) -> int:
 def _native_command(launch: Launch, requests: Path, *, interactive: bool) -> list[str]:
     program, *arguments = launch.command
     if gdb := shutil.which("gdb"):
-        steps = [f"set args {shlex.join(arguments)} < {shlex.quote(str(requests))}"]
+        steps = [f"set args {shell.join(arguments)} < {shell.quote(str(requests))}"]
         # A panic in Rust or Go ends the program without a signal.
         steps += ["set breakpoint pending on"]
         names = {".rs": "rust_panic", ".go": "runtime.fatalpanic"}
@@ -69,7 +73,7 @@ def _native_command(launch: Launch, requests: Path, *, interactive: bool) -> lis
         start += ["--init-eval-command=set auto-load safe-path /"]
         return [*start, *(f"--eval-command={step}" for step in steps), program]
     if lldb := shutil.which("lldb"):
-        start = [lldb, "-o", f"settings set target.input-path {shlex.quote(str(requests))}"]
+        start = [lldb, "-o", f"settings set target.input-path {shell.quote(str(requests))}"]
         batch = [] if interactive else ["--batch", "-o", "run", "-k", "bt", "-k", "quit"]
         return [*start, *batch, "--", *launch.command]
     raise ArenaError("--debug needs gdb or lldb, and neither is on PATH: install one")
@@ -90,7 +94,7 @@ def _run_java(launch: Launch, requests: Path, terminal: IO[bytes] | None) -> int
             env=launch.env,
             stdin=lines,
             stdout=subprocess.PIPE,
-            start_new_session=True,
+            **helper_options(),
         ) as bot:
             assert bot.stdout is not None
             try:
@@ -103,7 +107,7 @@ def _run_java(launch: Launch, requests: Path, terminal: IO[bytes] | None) -> int
                     file=sys.stderr,
                     flush=True,
                 )
-                attach = ["-attach", f"127.0.0.1:{int(port[1])}", "-sourcepath", f".{os.pathsep}src"]
+                attach = ["-connect", f"{_BY_SOCKET},port={int(port[1])}", "-sourcepath", f".{os.pathsep}src"]
                 return subprocess.call([jdb, *attach], cwd=launch.cwd, stdin=terminal)
             finally:
                 bot.kill()

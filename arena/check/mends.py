@@ -25,8 +25,11 @@ _BY_SITUATION = {
 _BY_ENDING = {
     "past --memory": "Use less memory, or raise --memory.",
     "names /data/": "Add --sandbox, which shows its data folder at /data, or have it load data/… instead.",
-    "(Segmentation fault": "It touched memory that is not its own, as by a bad index or endless recursion. "
-    "Reproduce it in a debugger, or build it with -fsanitize=address.",
+    **dict.fromkeys(
+        ("(Segmentation fault", "(access violation", "(stack overflow"),
+        "It touched memory that is not its own, as by a bad index or endless recursion. "
+        "Reproduce it in a debugger, or build it with -fsanitize=address.",
+    ),
 }
 _BY_KIND = {
     "illegal": "Every entry of `options` is legal: choose among them, or test your rules with `arena judge`.",

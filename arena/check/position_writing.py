@@ -1,13 +1,13 @@
 """A marked move, written as a position."""
 
 import json
-import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from arena.analysis.findings import Findings, Mark
 from arena.judge.rule_files import PRESETS
 from arena.outputs import write_whole
+from arena.processes.system import shell
 from arena.report.analysis import position_lines
 from arena.text import counted, printable
 from arena.tractor.cards import spell
@@ -31,7 +31,7 @@ def save_positions(folder: Path, findings: Findings, bot: str) -> str:
     if not findings.worst:
         return "No position was saved, as no move stood out."
     kept = f" ({len(findings.worst) - new} were there already)" if new < len(findings.worst) else ""
-    command = shlex.join(["arena", "check", bot, "--positions", str(folder)])
+    command = shell.join(["arena", "check", bot, "--positions", str(folder)])
     return f"Saved {counted(new, 'position')}{kept}, each forbidding the move played. To test: {command}"
 
 

@@ -62,8 +62,7 @@ class Session:
         return self._output
 
     def take_stderr(self) -> bytes:
-        self._connection.process.drain_stderr()
-        return self._connection.process.log.take()
+        return self._connection.process.take_log()
 
     async def ask(self, request: Request, allowed: float) -> Reply:
         self.requests.append(request)

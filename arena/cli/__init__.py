@@ -17,7 +17,7 @@ FAILED_CHECK, BAD_INPUT, INTERRUPTED, CUT_SHORT = 1, 2, 130, 141
 _OVERVIEW = """\
 Usage: arena COMMAND [ARGS]...
 
-  The place where programs play Tractor. To begin: arena init && arena tournament bots/
+  The place where programs play Tractor. To begin: `arena init`, then `arena tournament bots/`.
   `arena COMMAND --help` explains a command, and `arena --version` names the release.\
 """
 _SECTIONS = {
@@ -58,6 +58,8 @@ def main() -> None:
     # Our matrices are small, and BLAS threads would only take cores from the bots.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     words = sys.argv[1:] or ["--help"]
+    if sys.platform == "win32":
+        words = _with_wildcards_expanded(words)
     words[0] = "analyse" if words[0] == "analyze" else words[0]
     take_streams(outlive_reader=words[0] in _DO_MORE_THAN_PRINT)
     try:
@@ -75,6 +77,16 @@ def main() -> None:
     except* (ArenaError, OSError) as errors:
         status = _refuse(first_of(errors))
     sys.exit(status)
+
+
+def _with_wildcards_expanded(words: list[str]) -> list[str]:
+    """Windows' shells leave that to us. Square brackets are plain there."""
+    from glob import glob
+
+    def matches(word: str) -> list[str]:
+        return sorted(glob(word.replace("[", "[[]"))) if "*" in word or "?" in word else []
+
+    return [match for word in words for match in matches(word) or [word]]
 
 
 def _dispatch(words: list[str]) -> int:

@@ -1,7 +1,6 @@
 """`arena check`: test a bot, or a folder of them, and explain what is wrong."""
 
 import json
-import shlex
 import sys
 import tempfile
 from collections.abc import Awaitable, Callable, Sequence
@@ -25,6 +24,7 @@ from arena.cli.course_options import roster_option, wheels_option
 from arena.errors import first_of
 from arena.outputs import undone_on_failure
 from arena.processes.launch import Confinement
+from arena.processes.system import shell
 from arena.processes.system.cores import available_cores
 from arena.processes.system.sandbox import require_sandbox
 from arena.referee.players import request_line
@@ -110,7 +110,7 @@ def command(
     else:
         width = max(cell_len(printable(bot.name)) for bot in bots)
         screen.show(one_line(bot.name, findings, width) for bot, findings in zip(bots, found, strict=True))
-        more = f" For the details of one: arena check {shlex.quote(_typed(failed[0]))}" if failed else ""
+        more = f" For the details of one: arena check {shell.quote(_typed(failed[0]))}" if failed else ""
         screen.show([Text(), Text(printable(f"{len(bots) - len(failed)} of {len(bots)} passed.{more}"))])
     if failed:
         raise click.exceptions.Exit(FAILED_CHECK)
@@ -159,7 +159,5 @@ def _reproduce_command(failure: Failure, bot: str, confinement: Confinement) -> 
             file.flush()
     except OSError as error:
         return f"(its requests could not be saved: {error.strerror}; free some room in TMPDIR)"
-    if failure.held_back:
-        # The end of a file would bring the reply out, so keep the input open.
-        return f"cat {shlex.quote(file.name)} - | {run}"
-    return f"{run} < {shlex.quote(file.name)}"
+    # The end of a file would bring out a reply that was held back.
+    return shell.with_input(run, file.name, kept_open=bool(failure.held_back))

@@ -7,8 +7,8 @@ import click
 
 from arena.cli import options
 from arena.errors import ArenaError
+from arena.file_names import file_stems
 from arena.outputs import write_whole
-from arena.report.file_names import file_stems
 from arena.report.page.feedback import Feedback
 from arena.report.page.writing import check_target
 from arena.report.tables import text_table

@@ -1,11 +1,11 @@
 """`arena init`: a folder of example bots."""
 
-import shlex
 from pathlib import Path
 
 import click
 
 from arena.outputs import undone_on_failure
+from arena.processes.system import shell
 from arena.submissions.examples import builtin_bots
 from arena.submissions.scaffolds import copy_shipped, is_taken
 from arena.text import printable
@@ -28,6 +28,6 @@ def command(folder: Path) -> None:
     if kept:
         click.echo(f"Already in {shown} and left as they are: {', '.join(kept)}")
     click.echo(
-        f"\nNext:\n  arena tournament {shlex.quote(shown)}\n"
-        f"  arena new {shlex.quote(shown + 'mine')} --lang python"
+        f"\nNext:\n  arena tournament {shell.quote(shown)}\n"
+        f"  arena new {shell.quote(shown + 'mine')} --lang python"
     )

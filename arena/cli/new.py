@@ -1,14 +1,15 @@
 """`arena new`: a bot to begin with."""
 
-import shlex
-import shutil
 from pathlib import Path
 
 import click
 
+from arena.building.toolchains import require_tool
 from arena.errors import ArenaError
 from arena.outputs import undone_on_failure
+from arena.processes.system import shell
 from arena.submissions.contents import read_path
+from arena.submissions.errors import ToolchainMissing
 from arena.submissions.examples import cpp_library
 from arena.submissions.kinds import LANGUAGES, suffix
 from arena.submissions.scaffolds import TEMPLATE_LANGUAGES, TEMPLATES, copy_shipped, is_taken
@@ -39,9 +40,12 @@ def command(path: Path, lang: str | None) -> None:
         if language == "cpp":
             copy_shipped(cpp_library(), path / cpp_library().name)
 
-    if toolchain and not shutil.which(toolchain):
-        click.echo(f"warning: this bot needs {toolchain}, which is not on PATH", err=True)
-    bot = shlex.quote(printable(str(path)))
+    try:
+        if toolchain:
+            require_tool(toolchain)
+    except ToolchainMissing as missing:
+        click.echo(f"warning: this bot {missing}", err=True)
+    bot = shell.quote(printable(str(path)))
     click.echo(f"Wrote a {language} bot. Its declare, bury and play are in {printable(str(to_edit))}")
     click.echo(f"\nNext:\n  arena check {bot}\n  arena match {bot} builtin:greedy")
 

@@ -3,7 +3,6 @@
 import contextlib
 import io
 import secrets
-import shlex
 import sys
 
 import click
@@ -14,6 +13,7 @@ from arena.cli import options
 from arena.errors import ArenaError, first_of
 from arena.play.hosting import sit_down
 from arena.play.person import Quit
+from arena.processes.system import shell
 from arena.referee.conditions import Conditions
 from arena.report.terminal.screen import Screen
 from arena.submissions.discovery import find_each
@@ -60,7 +60,7 @@ def command(
         if not isinstance(first_of(group), Quit):
             raise first_of(group) from None
         print("You have left the table.")
-    print(f"For the same cards again, use --seed {printable(shlex.quote(seed))}")
+    print(f"For the same cards again, use --seed {printable(shell.quote(seed))}")
 
 
 def _prepare_keyboard() -> None:

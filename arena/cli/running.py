@@ -1,6 +1,5 @@
 """What `tournament` and `match` share: their flags, and a run with its progress on show."""
 
-import shlex
 import sqlite3
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,6 +14,7 @@ from arena.cli import INTERRUPTED, options
 from arena.cli.course_options import wheels_option
 from arena.errors import ArenaError, first_of
 from arena.processes.launch import Confinement
+from arena.processes.system import shell
 from arena.processes.system.cores import available_cores
 from arena.referee.conditions import Conditions
 from arena.report.listing import render_listing
@@ -137,7 +137,7 @@ class RunFlags:
         if self.out is None and path.exists():
             end = words.index("--") if "--" in words else len(words)
             words[end:end] = ["--out", str(path)]
-        warn(f"Interrupted. To continue: {shlex.join(words)}")
+        warn(f"Interrupted. To continue: {shell.join(words)}")
         raise click.exceptions.Exit(INTERRUPTED)
 
 

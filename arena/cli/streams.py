@@ -1,14 +1,21 @@
 """The command's stdin, stdout and stderr, and what it means when one of them fails."""
 
+import codecs
+import errno
 import io
 import os
 import sys
 
 from arena.errors import ArenaError
+from arena.processes.system import IS_WINDOWS
+from arena.processes.system.files import is_terminal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
+
+_PLAINER = "arena-plainer"
+_LOOK_ALIKES = str.maketrans("♣♦♥♠│─·×…→✓✗", "CDHS|-.x~>+x")
 
 
 class ReaderLeft(BaseException):
@@ -27,13 +34,24 @@ class _Stdout(io.FileIO):
                 return super().write(data)
         except OSError as error:
             self._is_lost = True
-            if not isinstance(error, BrokenPipeError):
+            if not _is_broken_pipe(error):
                 raise ArenaError(
                     f"cannot write to stdout: {error.strerror}; send it somewhere else"
                 ) from None
             if not self.outlives_reader:
                 raise ReaderLeft from None
         return memoryview(data).nbytes
+
+
+def _spell_more_plainly(error: UnicodeError) -> tuple[str, int]:
+    """For an encoding that lacks our signs, as GBK does the suits. Anything else becomes an escape."""
+    assert isinstance(error, UnicodeEncodeError)
+    lacking = error.object[error.start : error.end].translate(_LOOK_ALIKES)
+    return lacking.encode("ascii", "backslashreplace").decode(), error.end
+
+
+def _is_broken_pipe(error: OSError) -> bool:
+    return isinstance(error, BrokenPipeError) or (IS_WINDOWS and error.errno == errno.EINVAL)
 
 
 def take_streams(*, outlive_reader: bool) -> None:
@@ -46,12 +64,16 @@ def take_streams(*, outlive_reader: bool) -> None:
             os.set_inheritable(os.open(os.devnull, mode), True)
     sys.stdin = sys.stdin or open(0, closefd=False)  # noqa: SIM115
     sys.stderr = sys.stderr or open(2, "w", errors="backslashreplace", closefd=False)  # noqa: SIM115
+    codecs.register_error(_PLAINER, _spell_more_plainly)
+    if IS_WINDOWS and is_terminal(1):
+        return  # Python's own stream gives a console Unicode, whatever its code page.
     raw, earlier = _Stdout(1, "w", closefd=False), sys.stdout
     raw.outlives_reader = outlive_reader
     sys.stdout = io.TextIOWrapper(
         io.BufferedWriter(raw),
         getattr(earlier, "encoding", None),
-        "backslashreplace",
+        _PLAINER,
+        newline="\n",
         line_buffering=raw.isatty() or getattr(earlier, "write_through", False),
     )
 

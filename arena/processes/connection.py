@@ -6,9 +6,8 @@ import trio
 
 from arena.processes.clock import Stopwatch
 from arena.processes.system.cores import HomeCore
-from arena.processes.system.meter import KernelMeter
+from arena.processes.system.meter import meter_for
 from arena.processes.system.process import BotProcess
-from arena.processes.system.usage import HAS_PROC
 from arena.protocol.faults import Fault
 from arena.protocol.replies import Reply, ReplyReader
 
@@ -27,7 +26,7 @@ _LONG_WAIT_SECONDS = 0.001
 class Connection:
     """`spent` is the time charged for the last exchange, and `total_spent` for all of them."""
 
-    def __init__(self, process: BotProcess, home: HomeCore | None, cores: int, memory: int | None) -> None:
+    def __init__(self, process: BotProcess, home: HomeCore | None, cores: int) -> None:
         self.process = process
         self.reader = ReplyReader(process.log.write)
         self.spent = 0.0
@@ -35,15 +34,14 @@ class Connection:
         self.on_turn = False
         self.paused_between_turns = False
         self._home = home
-        self._memory = memory
-        self._meter = KernelMeter(process.family, cores)
+        self._meter = meter_for(process.family, cores)
         self._instant_replies = 0
         self._to_time_in_full = 1
 
     @property
-    def cpu_seconds(self) -> float | None:
-        """Of the bot and all its descendants so far, on turn or off it. None where that is not known."""
-        return self.process.family.cpu_seconds() if HAS_PROC else None
+    def cpu_seconds(self) -> float:
+        """Of the bot and all its descendants so far, on turn or off it."""
+        return self.process.family.cpu_seconds()
 
     async def ask(self, line: bytes, request_id: int, allowed: float) -> Reply:
         """Send a request and return its reply within `allowed` seconds, or raise a `Fault`."""
@@ -91,7 +89,7 @@ class Connection:
             if self.spent > _QUICK_SECONDS:
                 is_busy = stopwatch.forgiven > _LONG_WAIT_SECONDS
                 self._to_time_in_full = max(self._to_time_in_full, _TIMED_WHILE_BUSY if is_busy else 1)
-        if not self.process.hold_to(self._memory):
+        if not self.process.hold_to_its_memory():
             raise Fault("crash", await self.process.how_it_ended(""))
         return reply
 
@@ -109,13 +107,13 @@ class Connection:
             if stopwatch.expired:
                 break
             if stopwatch.update():
-                process.hold_to(self._memory)
+                process.hold_to_its_memory()
             if not stopwatch.expired:
                 self._unpin()
                 with trio.move_on_after(stopwatch.left_in_lap()):
                     await pipes.wait_until_ready()
             # Look at the clock and the process before the pipe: a reply that is already there counts.
-            exited = process.exited
+            exited = pipes.is_spent
             output = pipes.exchange()
         unread = "; it is not reading its stdin" if pipes.unsent else ""
         raise Fault("timeout", f"no reply in time{unread}{self.reader.instead_of_a_reply()}")

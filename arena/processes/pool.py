@@ -54,8 +54,8 @@ class Pool:
 
     async def start(self, launch: Launch, seed: str) -> Connection:
         with self._home.away() if self._home else nullcontext():
-            process = await BotProcess.start(launch, self._nursery)
-        connection = Connection(process, self._home, self._cores, self._memory)
+            process = await BotProcess.start(launch, self._memory, self._nursery)
+        connection = Connection(process, self._home, self._cores)
         self._members[connection] = _Member(launch, {seed})
         while len(self._members) > self._size and self._idle:
             self.dismiss(self._idle.pop(0))
@@ -96,7 +96,7 @@ class Pool:
     def _inspect(self, connection: Connection, member: _Member, is_full: bool) -> None:
         family = connection.process.family
         family.survey()
-        connection.process.hold_to(self._memory)
+        connection.process.hold_to_its_memory()
         if connection.on_turn:
             return
         earlier, now = member.cpu_off_turn, family.cpu_seconds() - connection.total_spent

@@ -17,8 +17,8 @@ _STEP = 0.08
 # slowly with time, since a hill's two sides are seldom alike.
 _WIDEST_NUDGE, _NARROWEST_NUDGE = 0.25, 0.1
 _DEALS_TO_NARROW = 2000
-# The first steps are taken as if 50 usual deals had gone before.
-_SQUARES_AT_FIRST = 50 * 24.0**2
+_USUAL_GAIN = 24.0
+_FEWEST_DEALS_IMAGINED = 50
 _LEAST_LAG = 32
 
 
@@ -28,7 +28,9 @@ class Spsa:
     def __init__(self, start: Sequence[float], seed: str) -> None:
         self._seed = seed
         self._places = {0: np.array(start, dtype=float)}
-        self._squares = _SQUARES_AT_FIRST
+        # As if some deals had gone before. Each parameter pays for the luck in the first steps, so the more
+        # parameters there are, the more gently they set out.
+        self._squares = max(_FEWEST_DEALS_IMAGINED, len(start) ** 2) * _USUAL_GAIN**2
         self.deals = 0
         # The mean of the places so far, weighted towards the later ones. It is steadier than the last.
         self.best = self._places[0]

@@ -102,9 +102,8 @@ class BotPlayer(ProcessPlayer):
         connection, self.connection = self.connection, None
         if connection is None:
             return b""
-        connection.process.drain_stderr()
         (self._pool.release if in_good_order else self._pool.kill)(connection)
-        return connection.process.log.take()
+        return connection.process.take_log()
 
     def _take_used_process(self) -> bool:
         self.connection = self._pool.reuse(self._launch, self._seed)

@@ -1,7 +1,6 @@
 """An analysis in words, and as JSON."""
 
 import json
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from rich.text import Text
 
 from arena.analysis.decisions import KINDS, ROLES
 from arena.analysis.findings import Findings, Mark, Share
+from arena.processes.system import shell
 from arena.ratings.means import Z95, Estimate
 from arena.report.faults import as_typed
 from arena.report.tables import text_table
@@ -110,7 +110,7 @@ def _mark_lines(mark: Mark, number: int, file: Path, width: int) -> Iterator[Tex
         "--seat",
         view.seat,
     ]
-    yield Text(f"   {printable(shlex.join(map(str, words)))}", "dim", no_wrap=True)
+    yield Text(f"   {printable(shell.join(map(str, words)))}", "dim", no_wrap=True)
 
 
 def position_lines(view: View, width: int) -> Iterator[Text]:

@@ -1,9 +1,9 @@
 """A fault in words, with the command that makes it happen again."""
 
 import functools
-import shlex
 from pathlib import Path
 
+from arena.processes.system import shell
 from arena.report.tables import Note
 from arena.results.reader import Bot
 from arena.results.settings import Settings
@@ -16,12 +16,12 @@ def run_command(bot: str, *, sandbox: bool, memory: int | None) -> str:
     words = ["arena", "run", _as_argument(bot)]
     words += ["--sandbox"] if sandbox else []
     words += ["--memory", f"{memory >> 20}M" if memory % (1 << 20) == 0 else str(memory)] if memory else []
-    return shlex.join(words)
+    return shell.join(words)
 
 
 def reproduce_command(file: Path, settings: Settings, game: int, seat: int, bot: Bot) -> str:
     """An old version's files are gone, so for one of those this only prints the requests."""
-    command = f"arena transcript {shlex.quote(_as_argument(_from_here(file)))} --game {game} --seat {seat}"
+    command = f"arena transcript {shell.quote(_as_argument(_from_here(file)))} --game {game} --seat {seat}"
     if bot.label != bot.name:
         return command
     run = run_command(as_typed(Path(bot.path)), sandbox=settings.sandbox, memory=settings.memory)

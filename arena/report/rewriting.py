@@ -1,6 +1,5 @@
 """Keeping a run's page up to date. Another process writes it, so that play neither waits nor grows."""
 
-import os
 import pickle
 import subprocess
 import sys
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError
-from arena.processes.system import watchdog
+from arena.processes.system import children
 from arena.report.page.options import PageOptions
 from arena.report.page.writing import check_target, write_page
 from arena.results.writer import Writer
@@ -51,9 +50,9 @@ class Rewriter:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                start_new_session=True,
+                **children.helper_options(),
             )
-            watchdog.guard(self._writer.pid)
+            children.guard(self._writer.pid)
 
     def finish(self) -> None:
         """After `close`: write it once more, here."""
@@ -71,12 +70,12 @@ class Rewriter:
 
     def close(self) -> None:
         if self._writer:
-            watchdog.kill_group(self._writer.pid)
+            children.kill_group(self._writer.pid)
             self._writer.communicate()
 
     def _collect(self, writer: subprocess.Popen[bytes]) -> None:
         spent, errors = writer.communicate()
-        watchdog.release(writer.pid)
+        children.release(writer.pid)
         self._writer, rest = None, _REST_AFTER_WRITING * float(spent or 0)
         complaint = ""
         if writer.returncode:
@@ -88,7 +87,7 @@ class Rewriter:
 
 
 def main() -> None:
-    os.nice(5)
+    children.yield_the_cores()
     try:
         write_page(*pickle.loads(bytes.fromhex(sys.argv[1])), flag=_FLAG)
     except ArenaError as error:

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import shutil
 import sqlite3
 import tempfile
@@ -243,7 +244,8 @@ def open_results(path: Path | None) -> Iterator[Results]:
 def _snapshot(path: Path) -> Iterator[sqlite3.Connection]:
     """Its transaction is never committed."""
     # Not read-only, so that SQLite can finish what a killed run left; it falls back to that if it must.
-    address = f"{path.resolve().as_uri()}?mode=rw"
+    # SQLite wants a network drive's server in the path, and not as the address's host.
+    address = re.sub("^file://(?!/)", "file:////", f"{path.resolve().as_uri()}?mode=rw")
     with closing(sqlite3.connect(address, uri=True, isolation_level=None)) as database:
         database.execute("BEGIN")
         database.execute("SELECT 1 FROM sqlite_master").fetchall()

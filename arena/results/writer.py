@@ -202,4 +202,5 @@ def _put_away(database: sqlite3.Connection, path: Path, *, remove_if_unused: boo
         database.execute("PRAGMA busy_timeout = 100")
         database.execute("PRAGMA journal_mode = DELETE")
         if remove_if_unused and not database.execute("SELECT 1 FROM bots WHERE active").fetchone():
+            database.close()  # Windows removes no file that is open.
             path.unlink()

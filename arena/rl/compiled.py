@@ -4,12 +4,13 @@ import ctypes
 import hashlib
 import json
 import os
-import platform
+import sysconfig
 import weakref
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
+from subprocess import STDOUT
 
 import numpy as np
 import trio
@@ -18,8 +19,11 @@ from numpy.typing import NDArray
 from arena.building.cache import open_cache
 from arena.building.toolchains import require_tool
 from arena.errors import ArenaError
+from arena.processes.system import IS_WINDOWS
+from arena.processes.system.programs import startable
 from arena.rl.layout import ACTIONS
 from arena.rl.step import Step
+from arena.submissions.decoding import decode
 from arena.submissions.errors import BotUnusable
 from arena.submissions.examples import cpp_library
 from arena.text import printable, shorten
@@ -27,7 +31,7 @@ from arena.tractor import Rules
 
 SOURCES = Path(__file__).with_name("core")
 _FLAGS = ("-std=c++17", "-O3", "-fPIC", "-shared", "-pthread", "-fvisibility=hidden")
-_BUILT = "tractor-core.so"
+_BUILT = "tractor-core.dll" if IS_WINDOWS else "tractor-core.so"
 
 
 class NoCore(Exception):
@@ -51,15 +55,17 @@ def compile_command(compiler: str | Path, out: Path, *flags: str) -> list[str]:
 
 async def _build_and_load() -> ctypes.CDLL:
     compiler = require_tool("c++")
-    key = hashlib.sha256(repr((compiler.identity(), platform.machine(), _FLAGS)).encode())
+    key = hashlib.sha256(repr((compiler.identity(), sysconfig.get_platform(), _FLAGS)).encode())
     for source in sorted([*SOURCES.glob("*.?pp"), *cpp_library().glob("*.hpp")]):
         key.update(source.read_bytes())
 
     async def fill(folder: Path) -> None:
-        command = compile_command(compiler.program, folder / _BUILT)
-        done = await trio.run_process(command, capture_stdout=True, capture_stderr=True, check=False)
+        command, needed = startable(tuple(compile_command(compiler.program, folder / _BUILT)), "c++", folder)
+        done = await trio.run_process(
+            command, cwd=folder, env=os.environ | needed, capture_stdout=True, stderr=STDOUT, check=False
+        )
         if done.returncode:
-            said = shorten(printable(os.fsdecode(done.stderr).strip()), 300)
+            said = shorten(printable(decode(done.stdout).strip()), 300)
             raise BotUnusable(f"needs a C++17 compiler, and {compiler.program} failed: {said}")
 
     with open_cache() as builds:

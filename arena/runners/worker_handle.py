@@ -9,7 +9,7 @@ import trio
 
 from arena.errors import ArenaError
 from arena.processes.launch import Launch
-from arena.processes.system import watchdog
+from arena.processes.system import children
 from arena.runners.frames import Frames
 from arena.runners.runner import MOST_DEATHS_A_PAIR, too_many_deaths
 from arena.runners.worker_process import Order, Setup
@@ -34,11 +34,11 @@ class Worker:
             return
         try:
             process = await trio.lowlevel.open_process(
-                _COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+                _COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **children.helper_options()
             )
         except OSError as error:
             raise ArenaError(f"cannot start a worker: {error.strerror}; use fewer --jobs") from None
-        watchdog.guard(process.pid)
+        children.guard(process.pid)
         assert process.stdio is not None
         self._process, self._frames, self._told_of = process, Frames(process.stdio), set()
         await self._frames.send(self._setup)
@@ -71,7 +71,7 @@ class Worker:
             await process.stdin.aclose()
             await process.stdout.aclose()
             await process.wait()
-        watchdog.kill_group(process.pid)
+        children.kill_group(process.pid)
 
     async def _order(self, job: Job, launches: Mapping[str, Launch]) -> None:
         unknown, gone = job.names - self._told_of, self._told_of - launches.keys()

@@ -1,7 +1,6 @@
 """A worker process: one Trio loop, one table at a time. Orders come on stdin, and games leave on stdout."""
 
 import gc
-import os
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,6 +10,7 @@ import trio
 from arena.errors import ArenaError, first_of
 from arena.processes.launch import Launch
 from arena.processes.pool import Pool, open_pool
+from arena.processes.system.children import own_stdio
 from arena.referee.conditions import Conditions
 from arena.referee.players import BotPlayer
 from arena.referee.table import play_game
@@ -72,8 +72,7 @@ async def _play(
 
 
 async def _main() -> None:
-    frames = Frames(trio.StapledStream(trio.lowlevel.FdStream(os.dup(1)), trio.lowlevel.FdStream(0)))
-    os.dup2(2, 1)  # A stray print must not reach the frames.
+    frames = Frames(own_stdio())
     try:
         await _serve(frames)
     except* EOFError:

@@ -1,6 +1,7 @@
 """Ctrl-C and its kin, heard also while a big schedule is being laid out."""
 
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -27,10 +28,8 @@ class Interrupts:
                 self._at_once = False
                 raise Abandoned
 
-        # A hang-up that `nohup` ignores must stay ignored.
-        hang_up = [signal.SIGHUP] if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN else []
         with ExitStack() as restore:
-            for number in (signal.SIGINT, signal.SIGTERM, *hang_up):
+            for number in _stopping_signals():
                 restore.callback(signal.signal, number, signal.signal(number, hear))
             yield
 
@@ -42,3 +41,12 @@ class Interrupts:
             yield
         finally:
             self._at_once = False
+
+
+def _stopping_signals() -> list[int]:
+    if sys.platform == "win32":
+        last = [signal.SIGBREAK]
+    else:
+        # A hang-up that `nohup` ignores must stay ignored.
+        last = [signal.SIGHUP] if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN else []
+    return [signal.SIGINT, signal.SIGTERM, *last]

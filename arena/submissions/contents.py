@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO
 
+from arena.processes.system.files import has_run_bit, is_link
 from arena.submissions.errors import BotUnusable
 from arena.submissions.litter import ResultsFiles, is_generated, is_litter
 
@@ -50,7 +51,7 @@ class DiskFile(File):
 
     @property
     def executable(self) -> bool:
-        return os.access(self.path, os.X_OK)
+        return has_run_bit(self.path)
 
 
 def digest_of(chunks: Iterable[bytes]) -> str:
@@ -131,10 +132,10 @@ def read_path(path: Path, results: ResultsFiles | None = None) -> Contents:
     while unread:
         folder, entries = unread.pop()
         for own_name, entry in entries.items():
-            name, is_link = folder + own_name, entry.is_symlink()
-            if is_litter(own_name) or results.include(entry.path, is_link=is_link):
+            name, leads_on = folder + own_name, is_link(entry)
+            if is_litter(own_name) or results.include(entry.path, is_link=leads_on):
                 continue
-            if is_link:
+            if leads_on:
                 target = Path(os.path.realpath(entry.path))
                 if not target.is_relative_to(root):
                     continue

@@ -44,7 +44,8 @@ def find_bots(
         finder.take_several([text for text in paths if text not in with_suffix])
     typed = frozenset(map(absolute, paths))
     latest, earlier = latest_uploads(list(finder.found.values()), typed)
-    found = sorted([*latest, *map(finder.one_bot, with_suffix)], key=lambda one: one.path)
+    # Not by the paths themselves, which Windows compares without regard to case.
+    found = sorted([*latest, *map(finder.one_bot, with_suffix)], key=lambda one: one.path.parts)
     passed_over = list(dict.fromkeys(one for one in finder.passed_over if one.path not in finder.found))
     field = Field(passed_over=[*passed_over, *earlier], remarks=finder.remarks, typed=typed)
     return field.holding(with_names(found, finder.builtins))

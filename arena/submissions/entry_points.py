@@ -37,18 +37,23 @@ def candidates_in(programs: Programs, folder: str = "", *, skip_manifest: bool =
         if not is_skipped and not name.startswith(tuple(map(parent, speakers))):
             speakers.append(name)
     spoken_for = tuple(map(parent, speakers))
-    return speakers + [
+    found = speakers + [
         name
         for name in names
         if not name.startswith(spoken_for) and programs[name].can_start and not is_chore(name, programs)
     ]
+    # A last resort, so that Windows takes the same file as other systems wherever they can take one.
+    portable = [name for name in found if programs[name].system != "Windows"]
+    return portable if any(could_play(name, programs) for name in portable) else found
 
 
 def programs_beside(project: str, programs: Programs) -> list[str]:
     """Those in its own folder that it does not build, and that could play."""
     beside = [source for name, source in programs.sources.items() if parent(name) == parent(project)]
     others = [
-        source.name for source in beside if source.language not in (None, "rust", "go", "shell", "native")
+        source.name
+        for source in beside
+        if source.language not in (None, "rust", "go", "shell", "batch", "native")
     ]
     return [name for name in others if not is_chore(name, programs) and could_play(name, programs)]
 
@@ -61,7 +66,7 @@ def is_chore(name: str, programs: Programs) -> bool:
     """Whether it builds, tests or trains: named so, and with no sign of playing."""
     if kinds.is_build_script(name):
         return (
-            programs[name].language == "shell"
+            programs[name].language in ("shell", "batch")
             or base(name) == "__init__.py"
             or not programs[name].reads_input
         )

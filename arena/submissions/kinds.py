@@ -18,6 +18,7 @@ OTHER_LANGUAGES = frozenset(
     {".cs", ".dart", ".hs", ".jl", ".jq", ".kt", ".lua", ".ml", ".nim", ".php", ".pl", ".r", ".rb"}
     | {".scala", ".swift", ".ts", ".zig", ".pas"}
 )
+WINDOWS_PROGRAMS = {".exe": "native", ".bat": "batch", ".cmd": "batch"}
 HEADERS = frozenset({".h", ".hh", ".hpp", ".hxx"})
 # Windows hides extensions, so Notepad's users save bot.toml.txt without knowing.
 MANIFESTS = ("bot.toml", "bot.toml.txt", "Bot.toml", "BOT.TOML")
@@ -36,8 +37,8 @@ _DOCUMENT = re.compile(r"\..*|readme.*|licen[cs]e.*|.*\.(txt|png|jpe?g)", re.IGN
 _LIBRARIES = re.compile(r"(^|/)(node_modules|site-packages|dist-packages|vendor)/")
 _ENVIRONMENTS = re.compile(r"(^|/)(\.?v?env\w*|miniconda\w*)/(bin|lib\w*|scripts|share)/", re.IGNORECASE)
 _BUILD_SCRIPT = re.compile(
-    r"(install|setup|build|compile|make|configure|bootstrap)([_-]\w+)?(\.(sh|bash|py|js|rs))?"
-    r"|gradlew|mvnw|[\w-]+\.config\.[cm]?js|__init__\.py|conftest\.py"
+    r"(install|setup|build|compile|make|configure|bootstrap)([_-]\w+)?(\.(sh|bash|bat|cmd|py|js|rs))?"
+    r"|(gradlew|mvnw)(\.bat|\.cmd)?|[\w-]+\.config\.[cm]?js|__init__\.py|conftest\.py"
 )
 _TEST_WORDS = frozenset({"test", "tests", "testing", "unittest", "spec"})
 _TOOL_WORDS = frozenset(

@@ -7,10 +7,13 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, field_validator
 
 from arena.processes.launch import Command
-from arena.processes.system.watchdog import MARK_VARIABLE
+from arena.processes.system import MARK_VARIABLE
 from arena.submissions.parameters import Parameter, read_table
 
 _QUOTED_TEXT = re.compile(r"""'[^']*'|"[^"$`]*\"""")
+# A line that was written on Windows has the same words everywhere.
+_QUOTED_OR_WINDOWS_SLASH = re.compile(r"""'[^']*'|"[^"]*"|(?<=[\w.:])\\(?=\w|\.\.\\|\*\.)""")
+_CLASS_PATH = re.compile(r"""(?<!\S)(-cp|-classpath|--class-path) +("[^"]*"|[^\s"'&|]+)""")
 _SHELL_SYNTAX = re.compile(r"[|&;<>()$`*?~#\n]|^\s*(\w+=|exec\s|cd\s)")
 # "bin\bot" is valid TOML, but holds a backspace.
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f]")
@@ -83,13 +86,13 @@ class Manifest(BaseModel):
 
 def _split(line: str) -> list[str]:
     """The words of a command line. One that needs a shell, for `&&` or `*.c`, is given to `sh`."""
+    line = _CLASS_PATH.sub(lambda found: re.sub(r";(?=\S)", ":", found[0]), line)
+    line = _QUOTED_OR_WINDOWS_SLASH.sub(lambda found: "/" if found[0] == "\\" else found[0], line)
     unquoted = _QUOTED_TEXT.sub("", line)
     if re.search("[“”‘’]", unquoted):
         raise ValueError("has curly quotes; type straight ones")
     if re.search(r"[\u00a0\u3000]", unquoted):
         raise ValueError("has a special space between its words; type a plain one")
-    if re.search(r"[\w.:]\\\w", unquoted):
-        raise ValueError("has a Windows path; write / between folders")
     if _SHELL_SYNTAX.search(unquoted):
         return ["sh", "-c", line]
     try:

@@ -161,7 +161,12 @@ class _Reader:
                 re.findall(r"""[^\s"';&|]+""", " ".join(command)) if command and is_line else command or ()
             ):
                 module = word.replace(".", "/")
-                for name in (word, f"{module}.py", f"{module}/__main__.py", f"{module}.java"):
+                for name in (
+                    word.replace("\\", "/"),
+                    f"{module}.py",
+                    f"{module}/__main__.py",
+                    f"{module}.java",
+                ):
                     source = self._programs.sources.get(posixpath.normpath(home + name))
                     is_code = source and (source.can_start or source.suffix in kinds.OTHER_LANGUAGES)
                     if source and is_code and not (command is manifest.build and not source.is_compiled):

@@ -6,13 +6,13 @@ import re
 import zipfile
 from functools import cached_property
 
+from arena.processes.system import IS_WINDOWS
 from arena.submissions.contents import File
 from arena.submissions.decoding import decode
-from arena.submissions.kinds import COMPILED, HEADERS, LANGUAGES, is_report, suffix
+from arena.submissions.kinds import COMPILED, HEADERS, LANGUAGES, WINDOWS_PROGRAMS, is_report, suffix
 from arena.submissions.lexing import Code, lex
 
-ELF_MAGIC = b"\x7fELF"
-_MACH_O_MAGIC = (b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_SYSTEMS_BY_MAGIC = {b"\x7fELF": "Linux", b"\xcf\xfa\xed\xfe": "macOS", b"\xca\xfe\xba\xbe": "macOS"}
 _MOST_READ = 4 << 20
 _LARGEST_JAR_READ = 64 << 20
 _NEVER_PROGRAMS = frozenset(
@@ -70,14 +70,23 @@ class Source:
             return LANGUAGES[self.suffix]
         if self.suffix == ".jar":
             return "java"
+        if self.suffix in WINDOWS_PROGRAMS and IS_WINDOWS:
+            return WINDOWS_PROGRAMS[self.suffix]
         if self.suffix in _NEVER_PROGRAMS or self.suffix in HEADERS or is_report(self.name):
             return None
         if self.shebang:
             words = [os.path.basename(word) for word in self.shebang if not word.startswith("-")]
             interpreter = next((word for word in words if word != "env"), "script").rstrip("0123456789.")
             return _INTERPRETERS.get(interpreter, interpreter or "script")
-        is_binary = self.head[:4] in (ELF_MAGIC, *_MACH_O_MAGIC) and ".so." not in self.name
+        is_binary = self.head[:4] in _SYSTEMS_BY_MAGIC and ".so." not in self.name
         return "native" if is_binary else None
+
+    @property
+    def system(self) -> str | None:
+        """The only one on which it can run."""
+        if self.suffix in WINDOWS_PROGRAMS and (IS_WINDOWS or not self.language):
+            return "Windows"
+        return _SYSTEMS_BY_MAGIC.get(self.head[:4]) if self.language == "native" else None
 
     @property
     def is_prebuilt(self) -> bool:

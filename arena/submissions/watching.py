@@ -69,6 +69,6 @@ class Watch:
         status = os.stat(file.path)
         earlier, self._stamps[name] = (
             self._stamps.get(name),
-            (status.st_ino, status.st_size, status.st_ctime_ns),
+            (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns),
         )
         return earlier == self._stamps[name] or file.digest == self._digests[name]

@@ -9,7 +9,7 @@ import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import processes_under, refusal, start_arena, wait_until, write_bot
+from support import command_lines_below, processes_under, refusal, start_arena, wait_until, write_bot
 
 from arena.ratings.means import Z95
 from arena.ratings.model import ELO_PER_UNIT
@@ -141,11 +141,7 @@ def test_a_ladder_follows_its_folder_rests_and_survives_a_kill(tmp_path, request
 
     write_bot("bots/slow.py", "kind == 'start' or time.sleep(0.3)")
     ladder.says("slow joins")
-    wait_until(
-        lambda: any(
-            "slow" in " ".join(one.cmdline()) for one in psutil.Process(ladder.process.pid).children(True)
-        )
-    )
+    wait_until(lambda: any("slow" in line for line in command_lines_below(ladder.process.pid).values()))
     family = psutil.Process(ladder.process.pid).children(recursive=True)
     ladder.process.kill(), ladder.process.wait()
     wait_until(lambda: not any(one.is_running() and one.status() != "zombie" for one in family))

@@ -16,7 +16,7 @@ from page_runs import all_text_in, data_in
 from playwright.sync_api import expect
 from support import ARENA, arena, refusal, write_bot
 
-from arena.report.file_names import file_stems
+from arena.file_names import file_stems
 from arena.report.page.options import PageOptions
 from arena.report.page.public_names import public_name
 from arena.report.page.writing import write_page

@@ -11,7 +11,7 @@ from support import processes_under, wait_until, write_bot
 
 from arena.processes.launch import Launch
 from arena.processes.pool import open_pool
-from arena.processes.system import usage
+from arena.processes.system import proc_files
 from arena.processes.system.cores import cpu_quotas
 from arena.processes.system.endings import ending_of
 
@@ -86,8 +86,8 @@ def test_the_tree_is_the_same_where_the_kernel_lists_no_children(monkeypatch):
         family = connection.process.family
         family.survey()
         listed = dict(family.threads)
-        monkeypatch.setattr(usage, "_LISTS_CHILDREN", False)
-        assert usage.tree_of([min(listed)]) == listed and len(listed) == 2
+        monkeypatch.setattr(proc_files, "_LISTS_CHILDREN", False)
+        assert proc_files.tree_of([min(listed)]) == listed and len(listed) == 2
 
     with_bot(examine, before='subprocess.Popen(["sleep", "600"], start_new_session=True)')
 

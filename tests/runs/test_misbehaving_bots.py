@@ -13,7 +13,17 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support import arena, arena_json, export, needs, processes_under, start_arena, wait_until, write_bot
+from support import (
+    arena,
+    arena_json,
+    export,
+    memory_of,
+    needs,
+    processes_under,
+    start_arena,
+    wait_until,
+    write_bot,
+)
 
 ON_PLAY = 'if kind == "play":\n    '
 HANG = "time.sleep(600)"
@@ -174,7 +184,7 @@ def test_the_arenas_memory_does_not_grow_with_a_bots_output():
     run, peak = start_arena("match", "odd", write_bot("plain.py"), "--deals", 1, "--jobs", 1, "--bank", 60), 0
     while run.poll() is None:
         try:
-            peak = max(peak, *(each.memory_info().rss for each in psutil.Process(run.pid).children()), 0)
+            peak = max(peak, *map(memory_of, psutil.Process(run.pid).children()), 0)
         except psutil.Error:
             continue
         time.sleep(0.02)

@@ -12,11 +12,11 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
-import psutil
 import pytest
 from support import (
     arena,
     arena_json,
+    command_lines_below,
     export,
     processes_under,
     refusal,
@@ -49,7 +49,9 @@ def nothing_is_left():
 
 
 def workers_of(run):
-    return [child for child in psutil.Process(run.pid).children() if "worker" in " ".join(child.cmdline())]
+    return [
+        child for child, line in command_lines_below(run.pid, recursive=False).items() if "worker" in line
+    ]
 
 
 def hanging_run(*flags):

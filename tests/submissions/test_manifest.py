@@ -48,7 +48,6 @@ def test_a_command_line_gets_a_shell_only_if_it_needs_one(value, command):
         ('run =\u00a0"x"', "special space"),
         (r'run = "python src\main.py"', "a backslash between double quotes"),
         (r'run = "out\bot"', "write / between folders"),
-        (r"run = 'python src\main.py'", "write / between folders"),
         ("run = python main.py", "put text in quotes"),
         ('run = "python\u00a0x.py"', "special space"),
         ("```toml", "remove the lines of backticks"),

@@ -11,7 +11,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from arena.processes.system.family import Family
+from arena.processes.system import HAS_PROC
+from arena.processes.system.children import Family
 
 
 def available_cores() -> int:
@@ -44,19 +45,21 @@ class HomeCore:
     """The least-claimed core, among all arenas on this machine. Does nothing where there is no choice."""
 
     def __init__(self) -> None:
-        self._all = os.sched_getaffinity(0) if sys.platform == "linux" else set()
+        self._all: set[int] = set()
+        if sys.platform == "linux" and HAS_PROC:
+            self._all = os.sched_getaffinity(0)
         self._home: set[int] = set()
         self._visitors = 0
-        self._claim = socket.socket(socket.AF_UNIX)
-        if len(self._all) > 1:
-            self._claim_a_core()
+        self._claims = contextlib.ExitStack()
+        if sys.platform == "linux" and len(self._all) > 1:
+            self._claim_a_core(self._claims.enter_context(socket.socket(socket.AF_UNIX)))
         _confine(0, self._home)
 
-    def _claim_a_core(self) -> None:
+    def _claim_a_core(self, claim: socket.socket) -> None:
         # A name in the abstract socket namespace is a lock that any user can take and no crash leaves behind.
         for layer, core in itertools.product(range(64), sorted(self._all)):
             with contextlib.suppress(OSError):
-                self._claim.bind(f"\0tractor-arena-core-{core}-{layer}")
+                claim.bind(f"\0tractor-arena-core-{core}-{layer}")
                 self._home = {core}
                 return
 
@@ -84,7 +87,7 @@ class HomeCore:
 
     def close(self) -> None:
         _confine(0, self._all)
-        self._claim.close()
+        self._claims.close()
 
     def _threads(self, family: Family) -> dict[int, list[int]]:
         if not self._home:

@@ -1,42 +1,75 @@
-"""The kernel's account of a bot's time, in the terms that the stopwatch needs."""
+"""The meter of a bot's time that this system allows."""
 
+import sys
+from collections.abc import Callable
 from time import perf_counter
 
-from arena.processes.clock import Work
-from arena.processes.system.family import Family
-from arena.processes.system.usage import ThreadTimes, own_wait, tasks_wanting_a_core, times_of
+from arena.processes.clock import Meter, Work
+from arena.processes.system import HAS_PROC
+from arena.processes.system.children import Family
 
-_UNSEEN_SECONDS = 0.0005
-_NEW = ThreadTimes(0.0, 0.0)
+_BUSY_PERCENT = 90
+# The system counts in ticks of up to 16 ms, so a shorter look at the load tells nothing.
+_SECONDS_TO_JUDGE_THE_LOAD = 0.05
+# A bot that has not computed for this long is taken to be asleep, and not in the queue.
+_LONGEST_WAIT = 0.1
 
 
-class KernelMeter:
-    now = staticmethod(perf_counter)
-    own_wait = staticmethod(own_wait)
+def meter_for(family: Family, cores: int) -> Meter:
+    if sys.platform == "linux" and HAS_PROC:
+        from arena.processes.system.posix.meter import KernelMeter
 
-    def __init__(self, family: Family, cores: int) -> None:
-        self._family = family
-        self._cores = cores
-        self._times: dict[int, ThreadTimes] = {}
-        self._cpu_seconds = 0.0
+        return KernelMeter(family, cores)
+
+    def cpu_seconds() -> float:
+        family.survey()
+        return family.cpu_seconds()
+
+    return CpuMeter(cpu_seconds, _LOAD.is_full)
+
+
+class CpuMeter:
+    """Where waits for a core are not told: on a busy machine, a bot that computes pays for its CPU time."""
+
+    def __init__(
+        self,
+        cpu_seconds: Callable[[], float],
+        machine_is_busy: Callable[[], bool],
+        now: Callable[[], float] = perf_counter,
+    ) -> None:
+        self._cpu_seconds = cpu_seconds
+        self._machine_is_busy = machine_is_busy
+        self._now = now
+        self._counted = 0.0
+        self._computed_at = -_LONGEST_WAIT
+
+    def now(self) -> float:
+        return self._now()
+
+    def own_wait(self) -> float:
+        return 0.0
 
     def wants_a_core(self) -> bool:
-        return self._family.wants_a_core()
+        return False  # `work` has allowed for it.
 
     def work(self) -> Work:
-        family, earlier, reaped = self._family, self._times, self._family.reaped
-        family.survey()
-        # Before the threads are read: asking brings the count of a running one up to date.
-        cpu_before, self._cpu_seconds = self._cpu_seconds, family.cpu_seconds()
-        self._times = {
-            thread: times_of(pid, thread) for pid, threads in family.threads.items() for thread in threads
-        }
-        ran = [times.ran - earlier.get(thread, _NEW).ran for thread, times in self._times.items()]
-        waited = sum(times.waited - earlier.get(thread, _NEW).waited for thread, times in self._times.items())
-        cpu = self._cpu_seconds - cpu_before
-        # A thread that ends takes its waits with it, and some kernels count none.
-        unseen = cpu - sum(ran)
-        waits_are_lost = unseen > _UNSEEN_SECONDS or family.reaped != reaped
-        if waits_are_lost and tasks_wanting_a_core() > self._cores:
-            return Work(max(cpu / self._cores, max(ran, default=0.0) + unseen), None)
-        return Work(max([cpu / self._cores, *ran]), max(waited, 0.0))
+        earlier, self._counted = self._counted, self._cpu_seconds()
+        if self._counted > earlier:
+            self._computed_at = self._now()
+        is_queueing = self._machine_is_busy() and self._now() - self._computed_at < _LONGEST_WAIT
+        return Work(self._counted - earlier, None if is_queueing else 0.0)
+
+
+class _Load:
+    _is_full = False
+    _judged_at = 0.0
+
+    def is_full(self) -> bool:
+        import psutil
+
+        if perf_counter() - self._judged_at >= _SECONDS_TO_JUDGE_THE_LOAD:
+            self._is_full, self._judged_at = psutil.cpu_percent() >= _BUSY_PERCENT, perf_counter()
+        return self._is_full
+
+
+_LOAD = _Load()

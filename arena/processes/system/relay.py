@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import IO
 
 from arena.errors import ArenaError
-from arena.processes.system.pipes import CHUNK
+from arena.processes.system import CHUNK
 from arena.text import printable_lines
 
 

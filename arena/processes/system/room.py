@@ -2,9 +2,9 @@
 
 import errno
 import os
-import resource
 import shutil
 import signal
+import sys
 import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
@@ -38,12 +38,7 @@ class Room:
         """Its errno, if there was one. `sizes` are of the files that the program leaves."""
         self.look()
         said = output.lower() if status else b""
-        limit = resource.getrlimit(resource.RLIMIT_FSIZE)[0]
-        if limit != resource.RLIM_INFINITY and (
-            signal_in(status or 0) == signal.SIGXFSZ
-            or any(words in said for words in _TOO_LARGE)
-            or limit in sizes
-        ):
+        if _met_the_limit_on_size(status, said, sizes):
             return errno.EFBIG
         may_matter = status or self.tightest == self._folders[0]
         if may_matter and self._least_free < (
@@ -63,3 +58,13 @@ class Room:
                     self.tightest = folder
                     return errno.EDQUOT
         return None
+
+
+def _met_the_limit_on_size(status: int | None, said: bytes, sizes: Iterable[int]) -> bool:
+    if sys.platform != "win32":
+        import resource
+
+        if (limit := resource.getrlimit(resource.RLIMIT_FSIZE)[0]) != resource.RLIM_INFINITY:
+            is_told = signal_in(status or 0) == signal.SIGXFSZ or any(words in said for words in _TOO_LARGE)
+            return is_told or limit in sizes
+    return False

@@ -29,7 +29,9 @@ Mount = tuple[Path, Command]
 def require_sandbox() -> None:
     """Start a sandbox, and say what to install or enable if that fails."""
     if sys.platform != "linux":
-        raise ArenaError("--sandbox needs Linux, for bubblewrap; use a Linux machine, or leave the flag out")
+        raise ArenaError(
+            "--sandbox needs Linux, or WSL on Windows: run the arena there, or leave the flag out"
+        )
     try:
         command = [*sandbox_prefix(cwd=Path("/"), shown=(), hidden=frozenset(), env={}), "/bin/sh", "-c", ":"]
         trial = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_TRIAL_SECONDS)

@@ -4,6 +4,7 @@ import errno
 import functools
 import os
 import struct
+import sys
 from typing import NamedTuple
 
 
@@ -65,6 +66,8 @@ def _program() -> bytes:
 @functools.cache
 def filter_file() -> str:
     """A path to the filter, as bubblewrap reads it, for as long as this process lives."""
+    if sys.platform != "linux":
+        raise NotImplementedError("only Linux has a sandbox")
     descriptor = os.memfd_create("seccomp")
     os.write(descriptor, _program())
     return f"/proc/{os.getpid()}/fd/{descriptor}"

@@ -1,115 +1,18 @@
-"""What processes are doing, read from /proc. Where there is none (macOS), nothing is known.
+"""The source of what processes are doing: /proc if there is one, else psutil."""
 
-Not psutil, which knows nothing of waits for a core, and reads every process on the machine to find a child.
-"""
+import sys
 
-import os
-import time
-from collections.abc import Iterable
-from typing import NamedTuple
+from arena.processes.system import HAS_PROC
 
-SECONDS_A_TICK = 1 / os.sysconf("SC_CLK_TCK")
-HAS_PROC = os.path.exists("/proc/self/stat")
+if sys.platform == "linux" and HAS_PROC:
+    from arena.processes.system.proc_files import (
+        SECONDS_A_TICK,
+        activity_of,
+        memory_of,
+        tree_of,
+        wants_a_core,
+    )
+else:
+    from arena.processes.system.census import SECONDS_A_TICK, activity_of, memory_of, tree_of, wants_a_core
 
-_LISTS_CHILDREN = os.path.exists("/proc/thread-self/children")
-
-
-class Activity(NamedTuple):
-    """`cpu_seconds` includes the children that it has waited for; `reaped` grows with each of those."""
-
-    cpu_seconds: float
-    reaped: int
-
-
-class ThreadTimes(NamedTuple):
-    """Seconds on a core and in the queue for one. A wait is counted only once it is over."""
-
-    ran: float
-    waited: float
-
-
-def tree_of(roots: Iterable[int]) -> dict[int, list[int]]:
-    """The threads of each of these processes, and of all their descendants."""
-    by_parent = None if _LISTS_CHILDREN else _children_by_parent()
-    tree: dict[int, list[int]] = {}
-    unread = list(roots)
-    while unread:
-        pid = unread.pop()
-        if pid not in tree and (threads := _numbers_in(f"/proc/{pid}/task")):
-            tree[pid] = threads
-            if by_parent is not None:
-                unread += by_parent.get(pid, ())
-                continue
-            for thread in threads:
-                unread += map(int, read(f"/proc/{pid}/task/{thread}/children").split())
-    return tree
-
-
-def activity_of(pid: int) -> Activity | None:
-    """None once it is gone."""
-    stat = _stat(f"/proc/{pid}")
-    try:
-        # The clock that clock_getcpuclockid(3) gives: exact, where /proc counts in ticks.
-        own = time.clock_gettime((~pid << 3) | 2)
-        return Activity(own + (int(stat[13]) + int(stat[14])) * SECONDS_A_TICK, int(stat[8]))
-    except (OSError, IndexError):
-        return None
-
-
-def times_of(pid: int, thread: int) -> ThreadTimes:
-    ran, waited, *_ = read(f"/proc/{pid}/task/{thread}/schedstat").split() or (0, 0)
-    return ThreadTimes(int(ran) / 1e9, int(waited) / 1e9)
-
-
-def wants_a_core(pid: int, thread: int) -> bool:
-    return _stat(f"/proc/{pid}/task/{thread}")[:1] == [b"R"]
-
-
-def own_wait() -> float:
-    """The seconds that the calling thread has spent in the queue for a core."""
-    fields = read("/proc/thread-self/schedstat").split()
-    return int(fields[1]) / 1e9 if fields else 0.0
-
-
-def tasks_wanting_a_core() -> int:
-    """On the whole machine, just now."""
-    fields = read("/proc/loadavg").split()
-    return int(fields[3].partition(b"/")[0]) if fields else 0
-
-
-def read(path: str) -> bytes:
-    """Nothing, if it cannot be read. `open` would take twice as long."""
-    try:
-        descriptor = os.open(path, os.O_RDONLY)
-    except OSError:
-        return b""
-    try:
-        text = chunk = os.read(descriptor, 4096)
-        # The kernel hands over a page at a time, less the entry that did not fit.
-        while len(chunk) > 2048:
-            text += (chunk := os.read(descriptor, 4096))
-        return text
-    except OSError:
-        return b""
-    finally:
-        os.close(descriptor)
-
-
-def _children_by_parent() -> dict[int, list[int]]:
-    children: dict[int, list[int]] = {}
-    for pid in _numbers_in("/proc"):
-        if stat := _stat(f"/proc/{pid}"):
-            children.setdefault(int(stat[1]), []).append(pid)
-    return children
-
-
-def _stat(folder: str) -> list[bytes]:
-    """The first fields of proc_pid_stat(5) from the state on; the name before it may hold anything."""
-    return read(f"{folder}/stat").rpartition(b")")[2].split(None, 15)
-
-
-def _numbers_in(folder: str) -> list[int]:
-    try:
-        return [int(name) for name in os.listdir(folder) if name.isdigit()]
-    except OSError:
-        return []
+__all__ = ["SECONDS_A_TICK", "activity_of", "memory_of", "tree_of", "wants_a_core"]

@@ -1,9 +1,9 @@
 """How a run was played: its settings, its schedule, and when."""
 
-import shlex
 import time
 from typing import Any
 
+from arena.processes.system import shell
 from arena.report.page.publishing import Publisher
 from arena.report.page.rulebook import rulebook
 from arena.results.reader import Results
@@ -22,7 +22,7 @@ def circumstances(results: Results, publisher: Publisher) -> dict[str, Any]:
     settings, file = results.settings.as_dict(), publisher.file
     return {
         "file": file and printable(file.name),
-        "file_argument": file and printable(shlex.quote(str(file))),
+        "file_argument": file and printable(shell.quote(str(file))),
         "settings": {key: settings[key] for key in _SETTINGS_SHOWN},
         "classic": CLASSIC.as_dict(),
         "rulebook": rulebook(),

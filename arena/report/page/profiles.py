@@ -1,11 +1,11 @@
 """Each bot as a page shows it: its rating, its figures, its faults and its worst moves."""
 
-import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from arena.processes.system import shell
 from arena.report.notes import mixed_warning
 from arena.report.page.publishing import Publisher
 from arena.results.reader import Bot, Results, StoredGame
@@ -60,7 +60,7 @@ class Profiles:
         return {
             **self.name_card(bot),
             "entrant": printable(bot.name),
-            "argument": printable(shlex.quote(bot.label)),
+            "argument": printable(shell.quote(bot.label)),
             "mark": self._standings.marks.get(bot.label),
             "version": bot.version,
             "program": _program(bot, publisher) if is_shown else None,

@@ -10,6 +10,9 @@ from arena.text import printable_lines
 
 # The folders of a path that begins at the root, as a compiler or a traceback prints it.
 _ABSOLUTE_FOLDERS = re.compile(r"""(?:(?<![\w./~…<])|(?<=file://)|(?<=\\n)|(?<=-[IL]))(?:/[^\s/"'`:<>]+)+/""")
+_WINDOWS_FOLDERS = re.compile(
+    r"""(?:(?<!\w)[A-Za-z]:|(?<![\w\\])\\\\[\w.$-]+)(?:[\\/]+[^\n\\/"'`:<>|?*]+)+[\\/]+"""
+)
 
 
 class Publisher:
@@ -44,8 +47,9 @@ class Publisher:
         return self.text(text) if self.shows(name) else None
 
     def text(self, text: str) -> str:
-        if "/" in text:
-            text = _ABSOLUTE_FOLDERS.sub("…/", self._known_folders.sub("…", text))
+        if "/" in text or "\\" in text:
+            text = self._known_folders.sub("…", text)
+            text = _ABSOLUTE_FOLDERS.sub("…/", _WINDOWS_FOLDERS.sub("…/", text))
         return printable_lines(text)
 
     def path(self, path: Path) -> str:

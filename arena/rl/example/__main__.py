@@ -1,6 +1,5 @@
 """Train for a while, and write the result as a bot."""
 
-import shlex
 import shutil
 import time
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import click
 import numpy as np
 
+from arena.processes.system import shell
 from arena.rl.example import player
 from arena.rl.example.training import Trainer
 from arena.submissions.scaffolds import is_taken
@@ -23,7 +23,7 @@ _SECONDS_BETWEEN_REPORTS = 10
 @click.option("--seed", type=click.IntRange(0), default=1, show_default=True)
 def main(folder: Path, deals: int, seed: int) -> None:
     """Train a bot by self-play, and write it into the new folder FOLDER."""
-    shown = shlex.quote(printable(str(folder)))
+    shown = shell.quote(printable(str(folder)))
     if is_taken(folder):
         raise click.UsageError(f"{shown} already exists and is not overwritten; choose another path")
     try:

@@ -63,10 +63,11 @@ class Shelf:
 
     def chunk(self, digest: str, offset: int) -> bytes:
         place = self._places[digest][offset:]
-        return os.pread(self._file.fileno(), min(len(place), _CHUNK_BYTES), place.start)
+        self._file.seek(place.start)
+        return self._file.read(min(len(place), _CHUNK_BYTES))
 
     def _append(self, hand_in: HandIn) -> Parcel:
-        start = self._file.tell()
+        start = self._file.seek(0, os.SEEK_END)
         files, digests = {}, {}
         for name, file in hand_in.contents.files.items():
             began = self._file.tell()

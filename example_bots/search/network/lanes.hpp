@@ -25,7 +25,8 @@ inline void add_scaled(Lanes& sum, const float* row, float amount) {
 #endif
 
 // The build names no processor, so that the program runs on any; this asks at run time.
-#if defined(__GNUC__) && defined(__x86_64__) && !defined(__AVX2__)
+// MinGW does not align its stack for AVX.
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(__AVX2__) && !defined(_WIN32)
 template <class Work>
 __attribute__((target("avx2"), flatten)) void with_avx2(Work work) {
   work();

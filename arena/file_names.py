@@ -1,12 +1,11 @@
-"""File names for entrants that any system can store side by side."""
+"""File names that any system can store side by side."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import count
 
-# Windows forbids most of these. A leading dot hides a file, and a leading dash makes it a flag.
-_UNSAFE = re.compile(r'[<>:"/\\|?*]|^[.\- ]|[. ]$')
+_FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f]|[. ]\Z')
 _DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
 # Of 255, with room for a number and an extension. macOS counts them with accents taken apart.
 _MOST_BYTES = 230
@@ -28,8 +27,14 @@ def _safe(name: str) -> str:
     stem = "".join(char if char.isprintable() else "_" for char in name)
     while max(len(stem.encode()), len(unicodedata.normalize("NFD", stem).encode())) > _MOST_BYTES:
         stem = stem[:-1]
-    stem = _UNSAFE.sub("_", stem)
-    return f"_{stem}" if not stem or _DEVICE.match(stem) else stem
+    # A leading dot hides a file, and a leading dash makes it a flag.
+    return allowed_on_windows(re.sub(r"^[.\- ]", "_", stem)) or "_"
+
+
+def allowed_on_windows(name: str) -> str:
+    """One file's name, with `_` for what Windows forbids or would take for a device."""
+    name = _FORBIDDEN.sub("_", name)
+    return f"_{name}" if _DEVICE.match(name) else name
 
 
 def _folded(stem: str) -> str:

@@ -1,0 +1,1 @@
+"""Windows: job objects, and pipes that cannot be polled."""
