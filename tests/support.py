@@ -12,6 +12,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+import warm_arena
 
 from arena.results.reader import open_results
 
@@ -45,14 +46,14 @@ def arena(*arguments, status=0, input=None, env=None, **options):
             "--jobs",
             1,
         )  # A second worker, with bots of its own, costs more to start than it saves.
-    done = subprocess.run(
-        [*ARENA, *map(str, arguments)],
-        input=input,
-        stdin=subprocess.DEVNULL if input is None else None,
-        capture_output=True,
-        env={**os.environ, **(env or {})},
-        **{"encoding": "utf-8"} | options,
-    )
+    words, full_env = list(map(str, arguments)), {**os.environ, **(env or {})}
+    if sys.platform == "linux" and not options and not env:
+        done = warm_arena.run(words, input, full_env)
+    else:
+        stdin = {"stdin": subprocess.DEVNULL} if input is None else {"input": input}
+        done = subprocess.run(
+            [*ARENA, *words], capture_output=True, env=full_env, **stdin | {"encoding": "utf-8"} | options
+        )
     assert done.returncode == status, done.stdout + done.stderr
     return done
 

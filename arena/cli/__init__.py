@@ -3,6 +3,7 @@
 So is click itself, which alone takes several times as long to import as Python does to start.
 """
 
+import gc
 import importlib
 import os
 import sys
@@ -109,9 +110,13 @@ def _dispatch(words: list[str]) -> int:
 
 
 def _run(name: str, arguments: list[str]) -> int:
+    # Importing makes much and frees little. What is frozen is never looked at again, nor taken apart at exit.
+    gc.disable()
     import click
 
     command: click.Command = importlib.import_module(f"{__name__}.{name}").command
+    gc.freeze()
+    gc.enable()
     settings = {"help_option_names": ["-h", "--help"], "max_content_width": 110}
     try:
         with command.make_context(f"arena {name}", arguments, None, **settings) as context:

@@ -9,7 +9,6 @@ from pydantic_core import to_json
 
 from arena.cli import options
 from arena.errors import ArenaError
-from arena.report.page.public_names import under_public_names
 from arena.results import exports
 from arena.results.reader import open_results
 
@@ -32,7 +31,10 @@ def command(file: Path | None, bot: str | None, decisions: bool, hide_rivals: bo
     with open_results(file) as results:
         chosen = None if bot is None else results.bots_called(bot)
         own = {version.id for version in chosen or ()}
-        results = under_public_names(results) if hide_rivals else results
+        if hide_rivals:
+            from arena.report.page.public_names import under_public_names  # Slow to import.
+
+            results = under_public_names(results)
         for game in results.games(of=chosen):
             seats = [seat for seat in range(4) if chosen is None or game.bots[seat].id in own]
             if decisions:

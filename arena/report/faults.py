@@ -13,7 +13,7 @@ from arena.submissions.examples import BUILTIN_PREFIX, builtin_bots
 
 def run_command(bot: str, *, sandbox: bool, memory: int | None) -> str:
     """Confined as before: the bot may be a stranger's, and the limit may be the fault's cause."""
-    words = ["arena", "run", _as_argument(bot)]
+    words = ["arena", "run", as_argument(bot)]
     words += ["--sandbox"] if sandbox else []
     words += ["--memory", f"{memory >> 20}M" if memory % (1 << 20) == 0 else str(memory)] if memory else []
     return shell.join(words)
@@ -21,7 +21,7 @@ def run_command(bot: str, *, sandbox: bool, memory: int | None) -> str:
 
 def reproduce_command(file: Path, settings: Settings, game: int, seat: int, bot: Bot) -> str:
     """An old version's files are gone, so for one of those this only prints the requests."""
-    command = f"arena transcript {shell.quote(_as_argument(_from_here(file)))} --game {game} --seat {seat}"
+    command = f"arena transcript {shell.quote(as_argument(_from_here(file)))} --game {game} --seat {seat}"
     if bot.label != bot.name:
         return command
     run = run_command(as_typed(Path(bot.path)), sandbox=settings.sandbox, memory=settings.memory)
@@ -54,5 +54,5 @@ def _from_here(path: Path) -> str:
     return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
-def _as_argument(path: str) -> str:
+def as_argument(path: str) -> str:
     return f"./{path}" if path.startswith("-") else path

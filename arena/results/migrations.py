@@ -1,4 +1,7 @@
-"""From format 1 to format 2: for good when a run continues the file, and only in memory for a reader."""
+"""From format 1 to format 2: for good when a run continues the file, and only in memory for a reader.
+
+What needs NumPy or pydantic is imported late, so that reading a new file does without them.
+"""
 
 import json
 import sqlite3
@@ -9,9 +12,7 @@ from arena.referee.figures import deal_results
 from arena.results.files import SCHEMA_VERSION, schema_version
 from arena.results.packing import decks_dealt, unpack_record
 from arena.results.rows import insert
-from arena.results.scores import store_deals
 from arena.results.settings import read_settings
-from arena.submissions.versions import Version
 
 _ONLY_WRITER_OF_FORMAT_1 = "0.1.0"
 _NEW_TABLES = ("deals", "scores", "passed_over", "people", "tuning_steps", "reviews")
@@ -69,6 +70,8 @@ def overlay(database: sqlite3.Connection) -> bool:
 
 
 def fill_deals(database: sqlite3.Connection) -> None:
+    from arena.results.scores import store_deals
+
     with_luck = read_settings(database).has_luck
     for game, packed, forfeiter in database.execute(
         "SELECT game, record, forfeit_seat FROM records JOIN games USING (game)"
@@ -78,6 +81,8 @@ def fill_deals(database: sqlite3.Connection) -> None:
 
 
 def _upgrade(database: sqlite3.Connection, place: str, tables: tuple[str, ...]) -> None:
+    from arena.submissions.versions import Version
+
     for table in tables:
         for column in _NEW_COLUMNS.get(table, ()):
             database.execute(f"ALTER TABLE {place}.{table} ADD COLUMN {column}")

@@ -17,7 +17,8 @@ from arena.schedules.jobs import Job, OnGame
 
 _SECONDS_TO_STOP = 1.0
 # -P keeps the current folder, which may hold somebody's random.py, off the import path.
-_COMMAND = (sys.executable, "-P", "-c", "from arena.runners.worker_process import main; main()")
+_SCRIPT = "import gc; gc.disable(); from arena.runners.worker_process import main; main()"
+_COMMAND = (sys.executable, "-P", "-c", _SCRIPT)
 
 
 class Worker:

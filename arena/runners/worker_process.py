@@ -86,4 +86,5 @@ def main() -> None:
     # Games make many small containers and no cycles, so the collector need not look often.
     gc.freeze()
     gc.set_threshold(50_000)
+    gc.enable()
     trio.run(_main)

@@ -107,6 +107,7 @@ def test_no_folder_of_the_organiser_is_published(tmp_path, monkeypatch):
 def test_only_absolute_paths_are_cut(run):
     texts = {
         "3/4/5 and ./src/main.c and https://example.org/a/b": "3/4/5 and ./src/main.c and https://example.org/a/b",
+        r'File "D:\My course\课\bot.py", \\server\share\a.c': 'File "…/bot.py", …/a.c',
         "<b>x</b><i>y</i>": "<b>x</b><i>y</i>",
         "at file:///srv/x/main.js:3": "at file://…/main.js:3",
         "cc -I/srv/x/include (/srv/x/a.c)": "cc -I…/include (…/a.c)",

@@ -142,6 +142,9 @@ def test_a_student_reproduces_a_fault_from_the_page_alone(course, visit):
     )
     fault.locator("a.playable").click()
     expect(tab.locator(".caption")).to_contain_text("MARK-b-source")
+    tab.evaluate("Object.defineProperty(navigator, 'userAgent', {value: 'Windows NT'})")
+    tab.go_back()
+    expect(fault.locator(".command")).to_have_text(re.compile(r"^Get-Content .*jsonl \| arena run "))
 
     expect(visit(course / "feedback/Student Dee.html").locator(".setback")).to_contain_text("What to do")
     visit(course / "feedback/Student Ay.html")

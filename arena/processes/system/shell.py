@@ -38,6 +38,6 @@ def powershell_quote(word: str) -> str:
     return f'"{word}"'
 
 
-def powershell_with_input(command: str, file: str, *, kept_open: bool) -> str:
+def powershell_with_input(command: str, file: str, *, kept_open: bool = False) -> str:
     reading = f"Get-Content -LiteralPath {powershell_quote(file)}"
     return f"& {{ {reading}; Read-Host }} | {command}" if kept_open else f"{reading} | {command}"

@@ -1,12 +1,14 @@
 """A private page for each entrant. It is put together from the entrant's own, and holds no rival's rating."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from arena.processes.system.shell import powershell_quote, powershell_with_input
 from arena.referee.players import request_line
-from arena.report.faults import run_command
+from arena.report.faults import as_argument
 from arena.report.page import advice
 from arena.report.page.assets import data_element, document
 from arena.report.page.circumstances import circumstances
@@ -123,7 +125,7 @@ class Feedback:
         results, settings = self._results, self._results.settings
         kind, detail = game.summary.first_fault[seat]
         file = f"game{game.number}-seat{seat}.jsonl"
-        program = _as_handed_in(game.bots[seat], publisher)
+        words = ["arena", "run", as_argument(_as_handed_in(game.bots[seat], publisher))]
         return {
             "game": game.number,
             "seat": seat,
@@ -134,8 +136,9 @@ class Feedback:
             "log": publisher.text(results.log(game.number, seat).decode(errors="backslashreplace")),
             "requests": b"".join(map(request_line, requests_sent(results, game, seat))).decode(),
             "file": file,
-            # Unconfined: it is the entrant's own, and the sandbox needs Linux.
-            "reproduce": f"{run_command(program, sandbox=False, memory=None)} < {file}",
+            # Unconfined, and for either shell: it is for the entrant's own machine.
+            "reproduce": f"{shlex.join(words)} < {file}",
+            "in_powershell": powershell_with_input(" ".join(map(powershell_quote, words)), file),
         }
 
     def _notes_before_fault(self, game: StoredGame, seat: int) -> list[str]:

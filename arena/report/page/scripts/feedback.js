@@ -64,7 +64,7 @@ function setbackPanel({ title, reason, mend }, path) {
 
 /** Advice is given once for each kind of fault, and the first log is open. */
 function evidenceItem(fault, index, prefix) {
-  const { kind, detail, mend, notes, log, requests, file, reproduce } = fault;
+  const { kind, detail, mend, notes, log, requests, file, reproduce, in_powershell } = fault;
   const isFirstOfKind = run.feedback.faults.find((other) => other.kind === kind) === fault;
   const href = URL.createObjectURL(new Blob([requests], { type: "application/x-ndjson" }));
   return el(
@@ -87,7 +87,7 @@ function evidenceItem(fault, index, prefix) {
         el("a", { href, download: file }, file),
         ", the requests that it was sent, and run:",
       ),
-      commandLine(reproduce),
+      commandLine(navigator.userAgent.includes("Windows") ? in_powershell : reproduce),
       confinementLine(),
     ),
   );
