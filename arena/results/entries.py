@@ -9,8 +9,8 @@ from arena.results.reader import Bot
 from arena.results.rows import insert, insert_one, storable, update
 from arena.results.writer import Writer
 from arena.submissions.contents import content_hash
-from arena.submissions.errors import Excluded
-from arena.submissions.hand_in import HandIn, PassedOver, Refused
+from arena.submissions.errors import Excluded, PassedOver
+from arena.submissions.hand_in import HandIn, Refused
 from arena.submissions.versions import Version
 
 

@@ -19,9 +19,8 @@ from arena.results.files import check_schema, clear_errors, newest_file, not_a_r
 from arena.results.migrations import fill_deals, overlay
 from arena.results.packing import unpack_record
 from arena.results.settings import read_settings
-from arena.submissions.errors import Excluded
+from arena.submissions.errors import Excluded, PassedOver
 from arena.submissions.examples import known_name
-from arena.submissions.hand_in import PassedOver
 from arena.text import counted, shorten
 from arena.tractor.record import Record
 

@@ -13,9 +13,9 @@ from arena.results.writer import Writer
 from arena.runners.local import LocalRunner
 from arena.runs.entrants import Entrants
 from arena.submissions.contents import content_hash
-from arena.submissions.errors import BotUnusable, Excluded
+from arena.submissions.errors import BotUnusable, Excluded, PassedOver
 from arena.submissions.field import Field
-from arena.submissions.hand_in import HandIn, PassedOver, Refused
+from arena.submissions.hand_in import HandIn, Refused
 from arena.submissions.settling import Settling
 from arena.submissions.versions import Version
 

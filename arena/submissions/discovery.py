@@ -10,11 +10,11 @@ from pathlib import Path
 from arena.errors import ArenaError
 from arena.submissions.contents import entries_of
 from arena.submissions.downloads import upload_named, upload_of
-from arena.submissions.errors import BotUnusable, BrokenManifest
+from arena.submissions.errors import BotUnusable, BrokenManifest, PassedOver
 from arena.submissions.examples import BUILTIN_PREFIX, builtin_bots
 from arena.submissions.field import Field
 from arena.submissions.folders import Sorted, sort_out
-from arena.submissions.hand_in import HandIn, PassedOver, Refused, Variant
+from arena.submissions.hand_in import HandIn, Refused, Variant
 from arena.submissions.items import Item, examine
 from arena.submissions.kinds import USUAL_STEMS, is_spare, stem
 from arena.submissions.litter import ResultsFiles, is_litter

@@ -1,6 +1,7 @@
 """Why a bot does not play."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 
 class BotUnusable(Exception):
@@ -20,4 +21,12 @@ class Excluded:
     """A hand-in that does not play. `reason` may have several lines; the first stands by itself."""
 
     name: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class PassedOver:
+    """What lies in a folder of bots and is nobody's hand-in."""
+
+    path: Path
     reason: str

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from arena.submissions import kinds
-from arena.submissions.errors import BotUnusable
-from arena.submissions.hand_in import HandIn, PassedOver, Refused
+from arena.submissions.errors import BotUnusable, PassedOver
+from arena.submissions.hand_in import HandIn, Refused
 from arena.submissions.owners import Owners, team_id
 from arena.submissions.roster import Person
 from arena.submissions.versions import scratch_test

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from arena.submissions import kinds
 from arena.submissions.contents import File, entries_of
 from arena.submissions.downloads import upload_named
-from arena.submissions.errors import BotUnusable
-from arena.submissions.hand_in import HandIn, PassedOver
+from arena.submissions.errors import BotUnusable, PassedOver
+from arena.submissions.hand_in import HandIn
 from arena.submissions.imports import Programs
 from arena.submissions.items import Examined, Item, examine
 from arena.submissions.litter import ResultsFiles, is_generated, is_litter

@@ -115,11 +115,3 @@ class Refused:
     siblings: tuple[Path, ...] = ()
     variant: None = None
     person: str | None = None
-
-
-@dataclass(frozen=True)
-class PassedOver:
-    """What lies in a folder of bots and is nobody's hand-in."""
-
-    path: Path
-    reason: str

@@ -6,7 +6,8 @@ from collections.abc import Callable, Hashable, Sequence, Set
 from pathlib import Path
 
 from arena.submissions.downloads import copy_of, upload_named
-from arena.submissions.hand_in import HandIn, PassedOver, Refused
+from arena.submissions.errors import PassedOver
+from arena.submissions.hand_in import HandIn, Refused
 
 
 def latest_uploads(
