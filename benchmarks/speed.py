@@ -101,7 +101,7 @@ def decision(bench: Bench) -> Iterator[Figure]:
 
     with on_one_core():
         floor, whole, engine = best_in_turn(3, floor_us, arena_us, engine_us)
-    yield Figure("CPU a decision, whole tournament / bare exchange", whole, floor, "µs", 3)
+    yield Figure("CPU a decision, whole tournament / bare exchange", whole, floor, "µs", 1.8)
     yield Figure("CPU a decision, in-process play / bare exchange", engine, floor, "µs", 0.8)
 
 

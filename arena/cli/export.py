@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import click
-from pydantic_core import to_json
+import orjson
 
 from arena.cli import options
 from arena.errors import ArenaError
@@ -51,6 +51,6 @@ def _json(line: object) -> str:
 
 def _quick_json(line: object) -> str:
     """The same, several times as quickly where nothing beyond ASCII needs escaping."""
-    with suppress(ValueError):
-        return to_json(line).decode("ascii") + "\n"
+    with suppress(ValueError, TypeError):
+        return orjson.dumps(line).decode("ascii") + "\n"
     return _json(line)

@@ -54,15 +54,14 @@ class Connection:
                 reply = await self._wait(line, request_id, Stopwatch(self._meter, allowed))
             else:
                 began = perf_counter()
-                if output := self.process.pipes.exchange(line, _QUICK_MS):
-                    self.reader.feed(output)
+                output = self.process.pipes.exchange(line, _QUICK_MS)
                 spent = perf_counter() - began
                 if spent > _QUICK_SECONDS:
                     # If the reply is there, one of us waited for a core: take it to be as quick as the last.
                     spent = self.spent if output and self.spent < _QUICK_SECONDS else _QUICK_SECONDS
                 # A comparison, because `min` is slow enough to show in the cost of a decision.
                 self.spent = spent if spent < allowed else allowed
-                quick = self.reader.take(request_id)
+                quick = self.reader.take_from(output, request_id)
                 if quick is not None and allowed > 0:
                     reply = quick
                 else:

@@ -1,44 +1,33 @@
 """From the bytes on a bot's stdout to its replies."""
 
 import codecs
+import functools
 import json
+import re
 from collections import deque
 from collections.abc import Callable
-from typing import Any
-
-from pydantic import ConfigDict, ValidationError
+from dataclasses import dataclass
 
 from arena.protocol.faults import Fault, quote
-from arena.protocol.fields import CardList, Message
-from arena.text import shorten
 from arena.tractor.cards import PACK
 
 LONGEST_LINE = 1 << 20
 
+_CARDS = frozenset(PACK)
+_as_usually_written = re.compile(
+    rb'\{"id": ?([1-9]\d{0,8}), ?"cards": ?(\[[\w", ]{0,200}\])\}\r?\n'
+).fullmatch
 
-class Reply(Message):
-    """The request's `id`, the cards chosen, and optionally a note that is kept for replays."""
 
-    model_config = ConfigDict(defer_build=False)
-
+@dataclass(slots=True)
+class Reply:
     id: int
-    cards: CardList
+    cards: list[str]
     note: str | None = None
-
-
-_validate_json = Reply.__pydantic_validator__.validate_json
 
 
 def read_reply(line: bytes) -> Reply | None:
     """None for a line that is no reply, such as a debug print. A reply with bad contents is a `Fault`."""
-    try:
-        reply: Reply = _validate_json(line)
-    except ValidationError:
-        return _read_leniently(line)
-    return reply
-
-
-def _read_leniently(line: bytes) -> Reply | None:
     # A byte-order mark, or a note in another encoding or cut inside an emoji, should not cost a game.
     text = line.removeprefix(codecs.BOM_UTF8).decode(errors="replace")
     try:
@@ -49,27 +38,25 @@ def _read_leniently(line: bytes) -> Reply | None:
         return None
     if isinstance(fields.get("note"), str):
         fields["note"] = fields["note"].encode(errors="replace").decode()
+    reply = Reply(fields["id"], fields["cards"], fields.get("note"))
+    if type(reply.id) is int and _are_cards(reply.cards) and isinstance(reply.note, str | None):
+        return reply
+    from arena.protocol.reply_model import why_refused
+
+    raise Fault("malformed", f"sent {quote(line)}: {why_refused(fields)}")
+
+
+def _are_cards(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(card, str) and card in _CARDS for card in value)
+
+
+@functools.lru_cache(maxsize=4096)
+def _cards_in(text: bytes) -> tuple[str, ...] | None:
     try:
-        return Reply.model_validate(fields)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        raise Fault(
-            "malformed", f"sent {quote(line)}: {_explain(problem['loc'], problem['input'])}"
-        ) from None
-
-
-def _explain(location: tuple[int | str, ...], value: Any) -> str:
-    if location == ("id",):
-        return "`id` must be the request's id, as a whole number"
-    if location == ("note",):
-        return "`note` must be a string"
-    if location == ("cards",) or not isinstance(value, str):
-        return '`cards` must be a list of strings, such as ["TH", "TH"]'
-    meant = value.upper().replace("10", "T")
-    hint = (
-        f"write {meant}" if meant in PACK else "a card is a rank 2-9, T, J, Q, K, A and a suit, or BJ or RJ"
-    )
-    return f"{shorten(value, 20)!r} is no card: {hint}"
+        cards = json.loads(text)
+    except ValueError:
+        return None
+    return tuple(cards) if _are_cards(cards) else None
 
 
 class ReplyReader:
@@ -84,6 +71,17 @@ class ReplyReader:
         self._abandoned_id: int | None = None
         self._last_stray = b""
         self.last_reply_line = b""
+
+    def take_from(self, chunk: bytes, request_id: int) -> Reply | None:
+        """`feed` and then `take`; at once for the usual chunk, which is the whole reply and nothing else."""
+        usual = _as_usually_written(chunk)
+        if usual and not (self._lines or self._unfinished or self._skipping_long_line):
+            cards = _cards_in(usual[2])
+            if cards is not None and int(usual[1]) == request_id:
+                self.last_reply_line, self._last_stray, self._abandoned_id = chunk[:-1], b"", None
+                return Reply(request_id, list(cards))
+        self.feed(chunk)
+        return self.take(request_id)
 
     def feed(self, chunk: bytes) -> None:
         if self._skipping_long_line:

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic.json_schema import JsonSchemaValue
 
-from arena.protocol.replies import Reply
+from arena.protocol.reply_model import Reply
 from arena.protocol.requests import AnyRequest, Request
 from arena.tractor.cards import PACK
 from arena.tractor.view import PROTOCOL_VERSION

@@ -1,10 +1,11 @@
 """What sits in a seat."""
 
+import json
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Protocol
 
-from pydantic_core import to_json
+import orjson
 
 from arena.processes.connection import Connection
 from arena.processes.launch import Launch
@@ -16,7 +17,11 @@ from arena.tractor.timing import Clock
 
 
 def request_line(request: Request) -> bytes:
-    return to_json(request) + b"\n"
+    try:
+        return orjson.dumps(request, option=orjson.OPT_APPEND_NEWLINE)
+    except TypeError:
+        # A parameter of more than 64 bits, or text that was typed in no encoding.
+        return json.dumps(request, separators=(",", ":")).encode() + b"\n"
 
 
 class Player(Protocol):

@@ -8,6 +8,8 @@ import zlib
 from dataclasses import dataclass
 from itertools import chain
 
+import orjson
+
 from arena.referee.record import DealResult, PlayedGame, Summary
 from arena.tractor.events import Event
 from arena.tractor.record import Record
@@ -28,7 +30,7 @@ class PackedGame:
 def pack(game: PlayedGame) -> PackedGame:
     fields = {**vars(game.record), "events": list(map(_shorten, game.record.events))}
     logs = {seat: zlib.compress(log) for seat, log in enumerate(game.logs) if log}
-    record = zlib.compress(json.dumps(fields, separators=(",", ":")).encode())
+    record = zlib.compress(orjson.dumps(fields))
     return PackedGame(game.summary, record, logs, game.deals, decks_dealt(game.record))
 
 

@@ -15,7 +15,7 @@ from support import ROOT, arena, arena_json, needs
 from arena.judge.positions import judge
 from arena.judge.rule_files import load_rules
 from arena.protocol import events, requests
-from arena.protocol.replies import Reply
+from arena.protocol.reply_model import Reply
 from arena.tractor import CLASSIC, MODERN
 
 PROTOCOL = (ROOT / "protocol.md").read_text()

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from arena.protocol import reply_model
 from arena.protocol.faults import Fault
-from arena.protocol.replies import LONGEST_LINE, ReplyReader, read_reply
+from arena.protocol.replies import LONGEST_LINE, Reply, ReplyReader, read_reply
 from arena.tractor import DECK
 
 GOOD = b'{"id": 7, "cards": ["TH"]}'
@@ -98,3 +99,33 @@ def test_arbitrary_bytes_give_replies_or_faults_however_they_are_cut_and_the_nex
     whole = outcomes([stream])
     assert whole[-1] == ["RJ"]
     assert outcomes(stream[start : start + size] for start in range(0, len(stream), size)) == whole
+
+
+CARDS = st.lists(st.sampled_from(["TH", "RJ", "10H", "", 5, None, ["TH"]]), max_size=3) | st.just("TH")
+FIELDS = st.fixed_dictionaries(
+    {"id": st.sampled_from([7, 6, 7.0, True, "7"]), "cards": CARDS},
+    optional={"note": st.sampled_from(["é", None, 1])},
+)
+
+
+def outcome(read):
+    try:
+        return read()
+    except Fault as fault:
+        return fault.detail
+
+
+@given(FIELDS, st.sampled_from([(",", ":"), (", ", ": ")]), st.sampled_from([b"", b"x", b"x\n"]))
+def test_the_quick_way_the_slow_way_and_the_schemas_model_agree(fields, separators, before):
+    line = json.dumps(fields, separators=separators).encode() + b"\n"
+    quick, slow = ReplyReader([].append), ReplyReader([].append)
+    quick.feed(before)
+    slow.feed(before + line)
+    assert outcome(lambda: quick.take_from(line, 7)) == outcome(lambda: slow.take(7))
+    assert quick.last_reply_line == slow.last_reply_line
+    try:
+        expected = vars(reply_model.Reply.model_validate(fields))
+    except ValueError:
+        assert isinstance(outcome(lambda: read_reply(line)), str)
+    else:
+        assert read_reply(line) == Reply(**expected)

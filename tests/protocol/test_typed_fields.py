@@ -13,7 +13,7 @@ from support import ROOT
 
 from arena.judge.position_fields import PositionFields
 from arena.judge.positions import Position
-from arena.protocol import events, replies, requests
+from arena.protocol import events, reply_model, requests
 from arena.tractor import events as typed_events
 from arena.tractor import requests as typed_requests
 
@@ -76,7 +76,7 @@ def test_a_union_has_the_fields_of_its_models(typed, models, tag):
 
 
 def test_a_reply_has_the_fields_of_its_model_but_leaves_out_a_null_note():
-    assert fields_of(typed_requests.Reply) == fields_of(replies.Reply) | {"note": (str, False)}
+    assert fields_of(typed_requests.Reply) == fields_of(reply_model.Reply) | {"note": (str, False)}
 
 
 USERS_BOT = """

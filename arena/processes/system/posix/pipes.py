@@ -1,6 +1,7 @@
 """Our ends of a bot's streams, as bare descriptors: a quick exchange never goes through Trio."""
 
 import contextlib
+import io
 import os
 import select
 import sys
@@ -29,6 +30,7 @@ class Pipes:
         poller = select.poll()
         poller.register(self._stdout, select.POLLIN)
         self._poll = poller.poll
+        self._read: Callable[[int], bytes | None] = io.FileIO(self._stdout, closefd=False).read
 
     @classmethod
     async def open(cls, command: Command, log: Callable[[bytes], None], **options: Any) -> "Pipes":
@@ -59,11 +61,11 @@ class Pipes:
                 self.unsent = unsent
             except BrokenPipeError:
                 self.unsent, self.hung_up = b"", "closed its stdin"
-        if not self._poll(wait_ms):
-            return b""
-        try:
-            chunk = os.read(self._stdout, CHUNK)
-        except BlockingIOError:
+        # On one core a quick bot has mostly answered by the time that the write returns.
+        chunk = self._read(CHUNK)
+        if chunk is None and wait_ms and self._poll(wait_ms):
+            chunk = self._read(CHUNK)
+        if chunk is None:
             return b""
         if not chunk:
             self.hung_up = "closed its stdout"

@@ -1,0 +1,40 @@
+"""A reply as the schema describes it, and why one is refused. Workers import this only for a bad reply."""
+
+from typing import Any
+
+from pydantic import ValidationError
+
+from arena.protocol.fields import CardList, Message
+from arena.text import shorten
+from arena.tractor.cards import PACK
+
+
+class Reply(Message):
+    """The request's `id`, the cards chosen, and optionally a note that is kept for replays."""
+
+    id: int
+    cards: CardList
+    note: str | None = None
+
+
+def why_refused(fields: dict[str, Any]) -> str:
+    try:
+        Reply.model_validate(fields)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        return _explain(problem["loc"], problem["input"])
+    raise AssertionError(f"the model accepts {fields}")
+
+
+def _explain(location: tuple[int | str, ...], value: Any) -> str:
+    if location == ("id",):
+        return "`id` must be the request's id, as a whole number"
+    if location == ("note",):
+        return "`note` must be a string"
+    if location == ("cards",) or not isinstance(value, str):
+        return '`cards` must be a list of strings, such as ["TH", "TH"]'
+    meant = value.upper().replace("10", "T")
+    hint = (
+        f"write {meant}" if meant in PACK else "a card is a rank 2-9, T, J, Q, K, A and a suit, or BJ or RJ"
+    )
+    return f"{shorten(value, 20)!r} is no card: {hint}"
