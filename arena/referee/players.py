@@ -18,7 +18,7 @@ from arena.tractor.timing import Clock
 
 def request_line(request: Request) -> bytes:
     try:
-        return orjson.dumps(request, option=orjson.OPT_APPEND_NEWLINE)
+        return orjson.dumps(request) + b"\n"
     except TypeError:
         # A parameter of more than 64 bits, or text that was typed in no encoding.
         return json.dumps(request, separators=(",", ":")).encode() + b"\n"

@@ -16,6 +16,7 @@ from arena.tractor.game import events_of
 from arena.tractor.limits import LONGEST_NOTE, milliseconds
 from arena.tractor.notes import add_notes
 from arena.tractor.record import BEFORE_ANY_DECISION, Record
+from arena.tractor.requests import DecisionRequest
 from arena.tractor.timing import start_request
 from arena.tractor.view import Requests
 
@@ -90,27 +91,33 @@ class _Table:
             player, allowed = self.players[seat], allowances[seat]
             request = self.requests.decision(allowances_ms[seat])
             try:
-                self._apply(await player.answer(request, allowed), decision)
+                reply = await player.answer(request, allowed)
+                if reply.note or (reply.cards and game.phase == "declare"):
+                    self._apply_and_record(reply, decision)
+                else:
+                    game.apply(reply.cards)
+            except IllegalMove as refusal:
+                self._refuse(request, illegal_reply(reply.cards, str(refusal)), decision)
             except Fault as fault:
-                if self._penalise(seat, fault, f"{request['type']} request {request['id']}", decision):
-                    self._apply(Reply(id=request["id"], cards=list(request["options"][0])), decision)
-            figures = self.figures[seat]
+                self._refuse(request, fault, decision)
+            figures, spent = self.figures[seat], player.spent
             figures.moves += 1
-            figures.seconds += player.spent
-            if player.spent > move_time:
-                allowances[seat] = move_time + max(0.0, allowed - player.spent)
+            figures.seconds += spent
+            if spent > move_time:
+                allowances[seat] = move_time + max(0.0, allowed - spent)
                 allowances_ms[seat] = milliseconds(allowances[seat])
             decision += 1
             if decision % _DECISIONS_BETWEEN_CHECKPOINTS == 0:
                 await trio.lowlevel.checkpoint()
 
-    def _apply(self, reply: Reply, decision: int) -> None:
+    def _refuse(self, request: DecisionRequest, fault: Fault, decision: int) -> None:
+        if self._penalise(request["seat"], fault, f"{request['type']} request {request['id']}", decision):
+            self._apply_and_record(Reply(request["id"], list(request["options"][0])), decision)
+
+    def _apply_and_record(self, reply: Reply, decision: int) -> None:
         game, cards = self.game, reply.cards
         event_index, declaring = len(self.record.events), game.phase == "declare"
-        try:
-            game.apply(cards)
-        except IllegalMove as refusal:
-            raise illegal_reply(cards, str(refusal)) from None
+        game.apply(cards)
         if declaring and cards:
             self.record.decided_at.append(decision)
         if reply.note and cards:

@@ -42,8 +42,6 @@ class Deal:
 
     def check(self, cards: Sequence[str]) -> tuple[Cards, Cards, Lead | None]:
         """Refuse an illegal move. Return the cards sorted, the rest of the hand, and the trick's lead."""
-        if len(cards) == 1 and self.buried and (single := self._legal_single(cards[0])):
-            return single
         rest = without(self.hands[self.turn], cards)
         cards = self.trump.sort(cards) if len(cards) > 1 else tuple(cards)
         if self._duty:
@@ -55,15 +53,26 @@ class Deal:
             raise IllegalMove(f"you must bury exactly {TALON_SIZE} cards, not {len(cards)}")
         return cards, rest, None
 
-    def _legal_single(self, card: str) -> tuple[Cards, Cards, Lead] | None:
-        """Most moves; the rest of `check` would agree, only more slowly."""
-        hand, duty = self.hands[self.turn], self._duty
-        if card not in ((duty and duty.held) or hand) or (duty and duty.lead.shape != "single"):
-            return None
-        place = hand.index(card)
-        return (card,), hand[:place] + hand[place + 1 :], duty.lead if duty else single_lead(card, self.trump)
-
     def apply(self, cards: Sequence[str], events: list[Event]) -> None:
+        seat, duty = self.turn, self._duty
+        hand = self.hands[seat]
+        # Most moves are one legal card, of which `check` would say the same, only more slowly.
+        if duty is None:
+            is_plain = len(cards) == 1 and cards[0] in hand and self.buried != ()
+        else:
+            is_plain = len(cards) == 1 and cards[0] in (duty.held or hand) and duty.lead.shape == "single"
+        if is_plain:
+            place = hand.index(cards[0])
+            cards, self.hands[seat] = hand[place : place + 1], hand[:place] + hand[place + 1 :]
+            events.append({"type": "play", "seat": seat, "cards": cards})
+            lead = duty.lead if duty else single_lead(cards[0], self.trump)
+            self.lay(cards, lead)
+            if self._duty is None:
+                self._close_trick(lead, events)
+        else:
+            self._apply_any(cards, events)
+
+    def _apply_any(self, cards: Sequence[str], events: list[Event]) -> None:
         cards, rest, lead = self.check(cards)
         seat = self.turn
         if lead is None:
@@ -80,19 +89,18 @@ class Deal:
         self.hands[seat] = rest
         self.lay(cards, lead)
         if len(self.trick) == 4:
-            self._close_trick(lead)
-            events.append({"type": "trick", "winner": self.turn, "points": self.points})
+            self._close_trick(lead, events)
 
     def lay(self, sorted_cards: Cards, lead: Lead) -> None:
         """Add cards that have left the hand on turn to the trick, and pass the turn on."""
-        seat = self.turn
-        if not self.trick:
+        seat, trick = self.turn, self.trick
+        if not trick:
             self._winner, self._power = seat, lead.own_power()
         elif (power := lead.power(sorted_cards)) > self._power:
             self._winner, self._power = seat, power
-        self.trick += ((seat, sorted_cards),)
-        self.turn = (seat + 1) % 4
-        self._duty = Duty(self.hands[self.turn], lead) if len(self.trick) < 4 else None
+        self.trick = (*trick, (seat, sorted_cards))
+        self.turn = turn = (seat + 1) % 4
+        self._duty = Duty(self.hands[turn], lead) if len(trick) < 3 else None
 
     def _fail_throw(self, event: PlayEvent, part: Cards) -> None:
         withdrawn = without(event["cards"], part)
@@ -101,11 +109,13 @@ class Deal:
         self.points += change
         event.update({"cards": part, "withdrawn": withdrawn, "penalty": change})
 
-    def _close_trick(self, lead: Lead) -> None:
+    def _close_trick(self, lead: Lead, events: list[Event]) -> None:
         attackers_won = self._attacks(self._winner)
         if attackers_won:
-            self.points += points([card for _, cards in self.trick for card in cards])
+            (_, first), (_, second), (_, third), (_, fourth) = self.trick
+            self.points += points(first + second + third + fourth)
         self.turn, self.trick = self._winner, ()
+        events.append({"type": "trick", "winner": self.turn, "points": self.points})
         if not self.hands[self.turn]:
             self.bonus = points(self.buried) * talon_multiplier(lead, self.rules) if attackers_won else 0
 
