@@ -47,7 +47,7 @@ def arena(*arguments, status=0, input=None, env=None, **options):
             1,
         )  # A second worker, with bots of its own, costs more to start than it saves.
     words, full_env = list(map(str, arguments)), {**os.environ, **(env or {})}
-    if sys.platform == "linux" and not options and not env:
+    if sys.platform == "linux" and not (options or env or "ARENA_NO_PROC" in os.environ):
         done = warm_arena.run(words, input, full_env)
     else:
         stdin = {"stdin": subprocess.DEVNULL} if input is None else {"input": input}

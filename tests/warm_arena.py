@@ -1,6 +1,7 @@
-"""Runs `arena` commands in forks of a process that has imported the libraries, though none of the arena."""
+"""Runs `arena` commands in forks of a process that has imported the usual ones."""
 
 import functools
+import gc
 import json
 import os
 import signal
@@ -10,16 +11,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-LIBRARIES = [
-    "click",
-    "filelock",
-    "numpy",
-    "platformdirs",
-    "pydantic.fields",
-    "pydantic.main",
-    "pydantic.types",
-]
-LIBRARIES += ["rich.console", "rich.progress", "sqlite3", "tabulate", "tomli", "trio", "zipfile"]
+USUAL = ["check", "leaderboard", "list", "match", "report", "run", "tournament"]
 
 
 def run(arguments, input, env):
@@ -64,8 +56,9 @@ def _server():
 
 def _serve():
     """Returns only in a fork, which is then to be the command."""
-    for name in LIBRARIES:
-        __import__(name)
+    for name in USUAL:
+        __import__(f"arena.cli.{name}")
+    gc.freeze()
     orders = socket.socket(fileno=os.dup(0))
     while descriptors := socket.recv_fds(orders, 1, 4)[1]:
         channel, *streams = descriptors
@@ -94,5 +87,7 @@ if __name__ == "__main__":
         errors = "strict" if number == 0 else "backslashreplace"
         setattr(sys, stream, open(number, mode, 1, "utf-8", errors, closefd=False))  # noqa: SIM115
     from arena.cli import main
+    from arena.processes.system.posix import watchdog
 
+    watchdog.OWNER_MARK = os.urandom(8).hex()
     main()

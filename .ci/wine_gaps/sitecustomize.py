@@ -25,7 +25,3 @@ class MendTrio:
 
 
 sys.meta_path.insert(0, MendTrio)
-
-# Wine 8 aborts when `platform` asks WMI, as it does for pytest. The arena must do without this help.
-if "pytest" in sys.orig_argv:
-    sys.modules["_wmi"] = None

@@ -24,6 +24,7 @@ from arena.submissions.field import Field
 from arena.submissions.litter import ResultsFiles
 from arena.submissions.roster import Person
 from arena.submissions.settling import Settling, Stamps, stamps_of
+from arena.submissions.zips import close_zips
 
 _SECONDS_BETWEEN_LOOKS = 1.0
 # Looking is followed by a rest this many times as long, so a big folder costs no more than a small.
@@ -112,6 +113,7 @@ class LadderRun:
                 complaint = await self._read(settling, complaint)
 
     def _look(self) -> tuple[Stamps, float]:
+        close_zips()
         began = time.thread_time()
         stamps = stamps_of([*self._watched.roots, *self._watched.aids], ResultsFiles(self._writer.path))
         return stamps, time.thread_time() - began

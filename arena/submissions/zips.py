@@ -81,6 +81,11 @@ def read_zip(archive: File) -> Contents:
     return Contents(dict(sorted(files.items())), folders, to_folders)
 
 
+def close_zips() -> None:
+    """Windows lets nobody remove a file that is open. Each is opened again when it is next read."""
+    _opened.cache_clear()
+
+
 # Only a few stay open, since a hundred zips would use up the file descriptors.
 @functools.lru_cache(maxsize=4)
 def _opened(archive: File) -> zipfile.ZipFile:

@@ -44,6 +44,7 @@ def plays(*bots):
         assert [json.loads(line)["id"] for line in replies] == [1, 2], bot
 
 
+@pytest.mark.slow
 def test_a_tournament_of_untidy_hand_ins_and_all_that_reads_its_results():
     plain = write_bot("plain.py").read_text()
     write("bots/脚本", "#!/usr/bin/env python3\r\n" + plain)
@@ -81,6 +82,7 @@ def test_a_tournament_of_untidy_hand_ins_and_all_that_reads_its_results():
         assert (cut_short.stderr.read(), cut_short.wait()) == (b"", 0)
 
 
+@pytest.mark.slow
 def test_an_author_checks_and_matches_a_new_bot():
     arena("new", "我的 bot")
     assert arena_json("check", "我的 bot", *PATIENT)
@@ -89,6 +91,7 @@ def test_an_author_checks_and_matches_a_new_bot():
 
 
 @needs_cc
+@pytest.mark.slow
 def test_a_compiled_bot_is_built_and_its_crash_is_named():
     write("c/main.c", FIRST_OPTION_IN_C)
     write("c/bot.toml", 'build = "cc -O2 -o bot main.c"\nrun = "./bot"\nenv.CRASH = 1')
