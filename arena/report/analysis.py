@@ -78,9 +78,11 @@ def _headline(findings: Findings) -> str:
         return f"{findings.bot} and {findings.coach} agree on all {whole.decisions:,} decisions of {deals}."
     value, low, high = whole.cost
     if low <= 0 <= high:
-        return f"{findings.bot} neither clearly gains nor loses against {findings.coach} in {deals}."
+        return (
+            f"{findings.bot} neither clearly gains nor loses beside its coach, {findings.coach}, in {deals}."
+        )
     verb = "loses" if value > 0 else "gains"
-    return f"{findings.bot} {verb} {abs(value):.1f} points a deal against {findings.coach}, in {deals}."
+    return f"{findings.bot} {verb} {abs(value):.1f} points a deal beside its coach, {findings.coach}, in {deals}."
 
 
 def _row(label: str, share: Share) -> list[str]:

@@ -12,6 +12,7 @@ from arena.rl.observation import observe
 from arena.rl.table import Table
 from arena.sdk.view import view_of_waiting
 from arena.tractor import Game, Rules
+from arena.tractor.rules import checked_rules
 
 _AGENTS = tuple(f"seat_{seat}" for seat in range(4))
 # The highest value of each field that is not a count of copies.
@@ -37,7 +38,7 @@ class TractorEnv(AECEnv):  # type: ignore[misc]
         self.possible_agents = list(_AGENTS)
         self.observation_spaces = {agent: _observation_space() for agent in _AGENTS}
         self.action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in _AGENTS}
-        self._rules, self._format = rules, format
+        self._rules, self._format = checked_rules(rules), format
         self._seed, self._resets = os.urandom(16).hex(), 0
 
     @property

@@ -10,6 +10,7 @@ from arena.rl.layout import ACTIONS, FIELDS, FINISH, Masks, Observations
 from arena.rl.observation import NUMBERS, observe
 from arena.sdk import View
 from arena.sdk.memory import less
+from arena.text import shorten
 from arena.tractor import IllegalMove
 from arena.tractor.cards import TALON_SIZE, Cards, doubled, pairs_in
 from arena.tractor.following import Duty
@@ -27,6 +28,8 @@ class Decision:
     mask: Masks
 
     def __init__(self, view: View) -> None:
+        if not isinstance(view, View):
+            raise TypeError(f"give a View, such as View.of(game), not a {type(view).__name__}")
         self.cards: Cards = ()
         self.done = False
         self.observation = observe(view)
@@ -40,7 +43,12 @@ class Decision:
 
     def take(self, action: SupportsIndex) -> None:
         """An action that the mask forbids raises `IllegalMove` and changes nothing."""
-        action = operator.index(action)
+        try:
+            action = operator.index(action)
+        except TypeError:
+            raise TypeError(
+                f"an action is one integer from 0 to {FINISH}, not {shorten(repr(action), 60)}"
+            ) from None
         if not (0 <= action <= FINISH and self.mask[action]):
             raise IllegalMove(forbidden(action, self.mask))
         if action == FINISH:

@@ -13,6 +13,7 @@ from arena.rl.decision import forbidden
 from arena.rl.plain import PlainTables
 from arena.rl.step import Step, empty_step
 from arena.tractor import CLASSIC, IllegalMove, Rules
+from arena.tractor.rules import checked_rules
 from arena.tractor.seeds import derive
 
 if TYPE_CHECKING:
@@ -31,8 +32,7 @@ class VectorEnv:
     ) -> None:
         if operator.index(n) < 1 or (threads is not None and operator.index(threads) < 1):
             raise ValueError(f"n and threads must be 1 or more, not {n} and {threads}")
-        if not isinstance(rules, Rules):
-            raise TypeError(f"rules must be a Rules, such as arena.tractor.MODERN, not {rules!r}")
+        checked_rules(rules)
         self.n = int(n)
         self._seed = str(seed)
         self._resets = 0

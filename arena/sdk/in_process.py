@@ -47,6 +47,8 @@ def play_on(bots: Sequence[Bot], game: Game, seed: str | int = 0) -> Game:
 
     Each is told of a new game, and with its first request of all the events that its seat has seen.
     """
+    if not isinstance(game, Game):
+        raise TypeError("give the four bots first, and then a Game")
     return _play(bots, game.copy(), bot_seeds(str(seed), ()))
 
 

@@ -21,7 +21,7 @@ from arena.tractor.drawing import Drawing
 from arena.tractor.leads import Lead
 from arena.tractor.options import Options
 from arena.tractor.positions import check_position, described
-from arena.tractor.rules import CLASSIC, Rules
+from arena.tractor.rules import CLASSIC, Rules, checked_rules
 from arena.tractor.scoring import settle
 from arena.tractor.seeds import level_and_starter, shuffle
 from arena.tractor.trump import Trump
@@ -59,7 +59,7 @@ class Game:
         self._begin_deal()
 
     def _set_up(self, rules: Rules, format: str, levels: tuple[int, int], starter: int | None) -> None:
-        self.rules = rules
+        self.rules = checked_rules(rules)
         self.format = format
         self.levels = levels
         self.starter = starter
@@ -97,11 +97,18 @@ class Game:
         return stacked_game(decks, rules, format, level, starter, str(seed))
 
     @staticmethod
-    def from_record(record: Mapping[str, Any], *, rules: Rules = CLASSIC, before: int | None = None) -> Game:
+    def from_record(
+        record: Mapping[str, Any] | str, *, rules: Rules = CLASSIC, before: int | None = None
+    ) -> Game:
         """A line of `arena export`, played again to its end or up to the move `record["events"][before]`."""
+        import json
+
         from arena.tractor.stacked import recorded_game
 
-        return recorded_game(record["events"], rules, before)
+        fields = json.loads(record) if isinstance(record, str) else record
+        if "events" not in fields:
+            raise ValueError("give a line of `arena export`, without --decisions")
+        return recorded_game(fields["events"], rules, before)
 
     @classmethod
     def from_position(

@@ -77,3 +77,9 @@ MODERN = Rules(
     throw_penalty="none",
     must_defend=["A"],
 )
+
+
+def checked_rules(rules: object) -> Rules:
+    if not isinstance(rules, Rules):
+        raise TypeError(f"rules must be a Rules, such as arena.tractor.MODERN, not {rules!r}")
+    return rules

@@ -62,6 +62,8 @@ def attempted(play: PlayEvent) -> list[str]:
 
 
 def recorded_game(recorded: Sequence[Event], rules: Rules, before: int | None) -> Game:
+    if before is not None and not -len(recorded) <= before < len(recorded):
+        raise IndexError(f"there is no event {before}: the record has {len(recorded)}")
     stop = len(recorded) if before is None else range(len(recorded))[before]
     if before is not None and recorded[stop]["type"] not in ("declare", "bury", "play"):
         raise ValueError(f"event {before} is a {recorded[stop]['type']}: give the index of a move")

@@ -37,7 +37,7 @@ def test_a_spoilt_burial_is_blamed_shown_and_becomes_a_test():
     assert (request["hand"][-8:], request["options"][0]) == (worst["played"], worst["coach"])
 
     text = arena("analyze", "r.db", "--bot", "spoilt", "--coach", sound, "--deals", 10, "--jobs", 2).stdout
-    assert f"spoilt loses {found['cost']:.1f} points a deal against sound" in text
+    assert f"spoilt loses {found['cost']:.1f} points a deal beside its coach, sound" in text
     replay = arena(*shlex.split(next(line for line in text.split("\n") if "arena replay" in line))[1:]).stdout
     assert f"#{worst['request']}\n      sound chose " in replay
     assert Path("r.db").stat().st_mtime_ns == played_at

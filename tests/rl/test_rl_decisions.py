@@ -1,6 +1,7 @@
 """The action space and the observation, in Python."""
 
 import copy
+import json
 import random
 from itertools import combinations
 
@@ -216,3 +217,36 @@ def test_a_waiting_seat_sees_its_own_hand_and_no_talon():
             assert not seen["action_mask"].any()
             assert not seen["observation"][FIELDS["chosen"]].any()
         env.step(env.last()[0]["action_mask"].argmax())
+
+
+def test_exported_decisions_give_what_the_environment_would_have_shown():
+    rng, shown, lines = np.random.default_rng(1), [], []
+    for number in (1, 2):
+        game = Game(number, rules=MODERN, format="deal")
+        while game.phase != "end":
+            decision = Decision(View.of(game))
+            while not decision.done:
+                action = int(rng.choice(np.flatnonzero(decision.mask)))
+                shown.append((decision.observation.tolist(), decision.mask.tolist(), action))
+                decision.take(action)
+            row = {"game": number, "seat": game.turn, "request": game.request(), "cards": decision.cards}
+            lines.append(json.dumps(row))
+            game.apply(decision.cards)
+    found = rl.actions_in(lines, rules=MODERN)
+    assert [(seen.tolist(), mask.tolist(), action) for seen, mask, action, _ in found] == shown
+    with pytest.raises(ValueError, match="lacks a decision"):
+        list(rl.actions_in(lines[:40] + lines[41:], rules=MODERN))
+
+
+@pytest.mark.parametrize(
+    "mistake, words",
+    [
+        (lambda: Game(1, rules="modern"), "must be a Rules"),
+        (lambda: rl.env(rules="modern"), "must be a Rules"),
+        (lambda: Decision(Game(1)), r"View.of\(game\)"),
+        (lambda: Decision(View.of(Game(1))).take("2C"), "one integer"),
+    ],
+)
+def test_a_natural_mistake_is_named(mistake, words):
+    with pytest.raises(TypeError, match=words):
+        mistake()
