@@ -24,6 +24,7 @@ _BY_SITUATION = {
 }
 _BY_ENDING = {
     "past --memory": "Use less memory, or raise --memory.",
+    "status 9009": "Windows did not find a command that it calls. In a batch file, write `python`.",
     "names /data/": "Add --sandbox, which shows its data folder at /data, or have it load data/… instead.",
     **dict.fromkeys(
         ("(Segmentation fault", "(access violation", "(stack overflow"),

@@ -1,5 +1,7 @@
 """`arena run`: one bot on this stdin and stdout, started as a tournament would start it."""
 
+import codecs
+import io
 import json
 import os
 import threading
@@ -17,6 +19,8 @@ from arena.cli import BAD_INPUT, options
 from arena.cli.course_options import wheels_option
 from arena.errors import ArenaError
 from arena.processes.launch import Confinement
+from arena.processes.system import IS_WINDOWS
+from arena.processes.system.files import is_terminal
 from arena.processes.system.foreground import end_as, run_in_foreground
 from arena.processes.system.sandbox import require_sandbox
 from arena.submissions.discovery import find_each
@@ -50,8 +54,9 @@ def command(bot: str, debug: bool, sandbox: bool, memory: int | None, wheels: Pa
         except BotUnusable as reason:
             click.echo(printable_lines(f"arena: {hand_in.name}: {reason}"), err=True)
             raise click.exceptions.Exit(BAD_INPUT) from None
-        if hand_in.variant and "," in hand_in.variant.suffix:
-            _put_into_each_start(hand_in.params)
+        typed = hand_in.params if hand_in.variant and "," in hand_in.variant.suffix else None
+        if typed is not None or (IS_WINDOWS and not is_terminal(0)):
+            _mend_stdin(typed)
         status, ending = (
             (run_debugger(hand_in, launch), "") if debug else run_in_foreground(launch, confinement)
         )
@@ -60,21 +65,20 @@ def command(bot: str, debug: bool, sandbox: bool, memory: int | None, wheels: Pa
     end_as(status)
 
 
-def _put_into_each_start(params: Mapping[str, object]) -> None:
-    """From now on, what is read from stdin has these."""
+def _mend_stdin(params: Mapping[str, object] | None) -> None:
+    """From now on it is plain UTF-8, whatever PowerShell made of it, with any `params` in each `start`."""
     original, (read_end, write_end) = os.dup(0), os.pipe()
     os.dup2(read_end, 0)
     os.close(read_end)
 
     def relay() -> None:
-        with suppress(OSError), open(original, "rb") as lines, open(write_end, "wb") as bot:
-            for line in lines:
+        with suppress(OSError), open(original, "rb") as source, open(write_end, "wb") as bot:
+            encoding = "utf-16" if source.peek(2).startswith(codecs.BOM_UTF16_LE) else "utf-8-sig"
+            for line in io.TextIOWrapper(source, encoding, "replace"):
                 with suppress(ValueError, TypeError, KeyError, RecursionError):
-                    if (request := json.loads(line))["type"] == "start":
-                        line = (
-                            json.dumps(request | {"params": params}, separators=(",", ":")).encode() + b"\n"
-                        )
-                bot.write(line)
+                    if params is not None and (request := json.loads(line))["type"] == "start":
+                        line = json.dumps(request | {"params": params}, separators=(",", ":")) + "\n"
+                bot.write(line.encode())
                 bot.flush()
 
     threading.Thread(target=relay, daemon=True).start()

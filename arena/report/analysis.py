@@ -82,7 +82,8 @@ def _headline(findings: Findings) -> str:
             f"{findings.bot} neither clearly gains nor loses beside its coach, {findings.coach}, in {deals}."
         )
     verb = "loses" if value > 0 else "gains"
-    return f"{findings.bot} {verb} {abs(value):.1f} points a deal beside its coach, {findings.coach}, in {deals}."
+    amount = f"{abs(value):.1f} points a deal"
+    return f"{findings.bot} {verb} {amount} beside its coach, {findings.coach}, in {deals}."
 
 
 def _row(label: str, share: Share) -> list[str]:

@@ -37,10 +37,10 @@ def write(name, text):
 
 
 def plays(*bots):
-    """Each is put through `start` and `end`, which takes less time than a game."""
+    """Each is put through `start` and `end`, in the encodings that PowerShell writes."""
     requests = '{"id":1,"type":"start","options":[[]]}\n{"id":2,"type":"end","options":[[]]}\n'
-    for bot in bots:
-        replies = arena("run", bot, input=requests).stdout.splitlines()
+    for bot, encoding in zip(bots, ("utf-16", "utf-8-sig", "ascii"), strict=True):
+        replies = arena("run", bot, input=requests.encode(encoding), encoding=None).stdout.splitlines()
         assert [json.loads(line)["id"] for line in replies] == [1, 2], bot
 
 
