@@ -62,7 +62,7 @@ def from_home(name: str, reading: Reading) -> str:
 
 def _own_files_first(command: Command, hand_in: HandIn) -> Command:
     """A manifest's command. One that begins with a script of the bot's gets that script's interpreter."""
-    command = tuple(_with_slashes(word, hand_in) for word in command)
+    command = (command[0].replace("\\", "/"), *(_with_slashes(word, hand_in) for word in command[1:]))
     is_line = command[:2] == ("sh", "-c") and len(command) == 3
     first = "".join(command[2].split()[:1]) if is_line else command[0]
     name = posixpath.normpath(hand_in.reading.home + first)
@@ -77,10 +77,10 @@ def _own_files_first(command: Command, hand_in: HandIn) -> Command:
 
 
 def _with_slashes(word: str, hand_in: HandIn) -> str:
-    """A word that is a Windows path to one of the bot's files, or to a program that it will have."""
+    """For a word that is a Windows path to one of the bot's files."""
     path = word.replace("\\", "/")
     is_own = posixpath.normpath(hand_in.reading.home + path) in hand_in.contents.files
-    return path if is_own or path.startswith("./") else word
+    return path if is_own else word
 
 
 def _started(name: str, hand_in: HandIn) -> Command:

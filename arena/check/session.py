@@ -24,6 +24,10 @@ class _Tap(ReplyReader):
         self.output.write(chunk)
         super().feed(chunk)
 
+    def take_from(self, chunk: bytes, request_id: int) -> Reply | None:
+        self.feed(chunk)
+        return self.take(request_id)
+
     def _keep_stray(self, line: bytes) -> None:
         self.first_stray = self.first_stray or line.strip()
 

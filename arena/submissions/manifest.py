@@ -12,7 +12,7 @@ from arena.submissions.parameters import Parameter, read_table
 
 _QUOTED_TEXT = re.compile(r"""'[^']*'|"[^"$`]*\"""")
 # A line that was written on Windows has the same words everywhere.
-_QUOTED_OR_WINDOWS_SLASH = re.compile(r"""'[^']*'|"[^"]*"|(?<=[\w.:])\\(?=\w|\.\.\\|\*\.)""")
+_QUOTED_OR_WINDOWS_SLASH = re.compile(r"""'[^']*'|"[^"]*"|(?<=[\w.:])\\(?=\w|\.\.\\)""")
 _CLASS_PATH = re.compile(r"""(?<!\S)(-cp|-classpath|--class-path) +("[^"]*"|[^\s"'&|]+)""")
 _SHELL_SYNTAX = re.compile(r"[|&;<>()$`*?~#\n]|^\s*(\w+=|exec\s|cd\s)")
 # "bin\bot" is valid TOML, but holds a backspace.

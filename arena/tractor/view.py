@@ -5,8 +5,6 @@ Requests and censored events are built field by field, so that nothing new leaks
 
 from __future__ import annotations
 
-from operator import itemgetter
-
 from arena.tractor.limits import DEFAULT_BANK, DEFAULT_MOVE_TIME, milliseconds
 
 TYPE_CHECKING = False
@@ -21,7 +19,6 @@ if TYPE_CHECKING:
 PROTOCOL_VERSION = 1
 
 _FOR_ALL = frozenset({"declare", "trump", "play", "trick", "score"})
-_type_of = itemgetter("type")
 _NESTED = frozenset({dict, list, tuple})
 
 
@@ -155,12 +152,10 @@ class Requests:
     def _next(self, seat: int) -> tuple[int, list[Event]]:
         """The id of the seat's next request, and what it has seen since the last."""
         events = self._game._events
-        news = events[self._told[seat] :]
-        if not _FOR_ALL.issuperset(map(_type_of, news)):
-            news = seen_by(seat, news)
+        news = seen_by(seat, events[self._told[seat] :])
         self._told[seat] = len(events)
-        self._ids[seat] = number = self._ids[seat] + 1
-        return number, news
+        self._ids[seat] += 1
+        return self._ids[seat], news
 
 
 def request_on_turn(game: Game) -> DecisionRequest:

@@ -117,7 +117,7 @@ def test_wins_that_contradict_deals_are_noticed_and_others_are_not(rng):
     [
         (partial(bench.spread_by, 600, 8), bench.all_meet(2), 2, 50),
         (partial(bench.spread_by, 50, 8), bench.mixed_partners(60), 100, 1),
-        (bench.with_forfeits, bench.all_meet(5), 2, 50),
+        pytest.param(bench.with_forfeits, bench.all_meet(5), 2, 50, marks=pytest.mark.slow),
         (partial(bench.spread_by, 400, 30), bench.adaptive(200), 12, 1),
     ],
 )

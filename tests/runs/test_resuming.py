@@ -101,7 +101,9 @@ def test_after_kill_9_no_worker_or_bot_is_left(with_workers):
 
 
 @pytest.mark.parametrize(
-    "schedule", [("--games", 10), ("--schedule", "adaptive", "--budget", 30)], ids=["all", "adaptive"]
+    "schedule",
+    [("--games", 10), pytest.param(("--schedule", "adaptive", "--budget", 30), marks=pytest.mark.slow)],
+    ids=["all", "adaptive"],
 )
 def test_a_run_killed_at_random_moments_ends_as_an_unbroken_one(schedule):
     short_games("abc")

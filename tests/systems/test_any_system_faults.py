@@ -6,6 +6,7 @@ import pytest
 from any_system import (
     LEAVES_A_DAEMON,
     PATIENT,
+    WINDOWS,
     all_noted_are_gone,
     games_in,
     note_pids,
@@ -37,7 +38,7 @@ if kind == "declare":
     Path("turns").mkdir()
     write_bot("odd/main.py", next_habit, before=LEAVES_A_DAEMON)
     write_bot("plain/main.py", 'sys.stderr.write("x" * 100_000); print("chatter")')
-    clocks = ("--start-time", 120, "--move-time", 12, "--bank", 0)
+    clocks = ("--start-time", 120, "--move-time", 12 if WINDOWS else 5, "--bank", 0)
     arena("match", "odd", "plain", "--deals", 3, "--memory", "200M", *clocks)
     for game, (_, kind, words) in zip(export(), HABITS.values(), strict=False):
         forfeit = game["forfeit"]

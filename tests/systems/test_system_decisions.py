@@ -59,7 +59,7 @@ def test_words_are_quoted_for_powershell_only_where_they_need_it():
         (r"python src\main.py", ("python", "src/main.py")),
         (r"..\..\bin\bot.exe C:\data\w.bin", ("../../bin/bot.exe", "C:/data/w.bin")),
         (r"java -cp .;lib\json.jar Main", ("java", "-cp", ".:lib/json.jar", "Main")),
-        (r"g++ src\*.cpp", ("sh", "-c", "g++ src/*.cpp")),
+        (r"cd src\ai && make", ("sh", "-c", "cd src/ai && make")),
         (r"""jq 'a\nb' "x\y" a\ b""", ("jq", r"a\nb", r"x\y", "a b")),
     ],
 )

@@ -137,7 +137,11 @@ def test_random_play_keeps_the_invariants(rules):
     assert deals
 
 
-@pytest.mark.parametrize("rules", [*RULE_SETS[::2], MODERN], ids=lambda rules: rules.name)
+@pytest.mark.parametrize(
+    "rules",
+    [*RULE_SETS[::4], MODERN, *(pytest.param(rules, marks=pytest.mark.slow) for rules in RULE_SETS[2::4])],
+    ids=lambda rules: rules.name,
+)
 def test_stacked_positions_are_ruled_as_the_naive_rules_do(rules):
     for position in sample_positions(500, rules.name, rules):
         kind, ruling = position["kind"], position["ruling"]
