@@ -68,7 +68,10 @@ class _Load:
         import psutil
 
         if perf_counter() - self._judged_at >= _SECONDS_TO_JUDGE_THE_LOAD:
-            self._is_full, self._judged_at = psutil.cpu_percent() >= _BUSY_PERCENT, perf_counter()
+            loads, ourselves = psutil.cpu_percent(percpu=True), psutil.Process()
+            if sys.platform != "darwin":
+                loads = [loads[core] for core in ourselves.cpu_affinity() or () if core < len(loads)] or loads
+            self._is_full, self._judged_at = sum(loads) >= _BUSY_PERCENT * len(loads), perf_counter()
         return self._is_full
 
 
