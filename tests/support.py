@@ -123,6 +123,12 @@ def command_lines_below(pid, *, recursive=True):
     return lines
 
 
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 def memory_of(process):
     with suppress(psutil.NoSuchProcess):
         return process.memory_info().rss
@@ -133,7 +139,7 @@ def processes_under(folder):
     """The live processes, other than this one, that work in the folder or below it."""
     return [
         process
-        for process in psutil.process_iter(["cwd", "status"])
+        for process in psutil.process_iter(["cwd", "name", "status"])
         if process.pid != os.getpid()
         and process.info["status"] != psutil.STATUS_ZOMBIE
         and Path(process.info["cwd"] or "/").is_relative_to(folder)

@@ -9,7 +9,15 @@ import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import command_lines_below, processes_under, refusal, start_arena, wait_until, write_bot
+from support import (
+    command_lines_below,
+    is_alive,
+    processes_under,
+    refusal,
+    start_arena,
+    wait_until,
+    write_bot,
+)
 
 from arena.ratings.means import Z95
 from arena.ratings.model import ELO_PER_UNIT
@@ -144,8 +152,7 @@ def test_a_ladder_follows_its_folder_rests_and_survives_a_kill(tmp_path, request
     wait_until(lambda: any("slow" in line for line in command_lines_below(ladder.process.pid).values()))
     family = psutil.Process(ladder.process.pid).children(recursive=True)
     ladder.process.kill(), ladder.process.wait()
-    wait_until(lambda: not any(one.is_running() and one.status() != "zombie" for one in family))
-    assert not processes_under(tmp_path)
+    wait_until(lambda: not any(map(is_alive, family)) and not processes_under(tmp_path))
 
     Path("bots/slow.py").unlink(), signing("bots/d.py", "d")
     ladder = Ladder()

@@ -62,7 +62,8 @@ def test_a_helper_that_thinks_off_turn_is_counted_paused_resumed_and_killed(star
     with_bot(examine, before=f"os.system({start!r})", each=STATE_OF_HELPER)
     assert Path("state").read_text() == "R"
     wait_until(
-        lambda: all(process.name() not in ("sh", "timeout") for process in processes_under(tmp_path)), 10
+        lambda: all(process.info["name"] not in ("sh", "timeout") for process in processes_under(tmp_path)),
+        10,
     )
 
 

@@ -1,5 +1,6 @@
 """Misbehaving bots get their fault, and no process outlives a fault, Ctrl-C or a killed arena."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,7 @@ from any_system import (
 from support import arena, export, wait_until, write_bot
 
 HANG = "time.sleep(600)"
-# What each does in the first game, and its fault.
+# What a bot does in each of its games in turn, and its fault.
 HABITS = {
     "crashes": ("raise ValueError('a slip')", "crash", "status 1; its log says: ValueError: a slip"),
     "floods": ('while True: os.write(1, b"x" * 9999)', "malformed", "more than 1 MiB"),
@@ -24,13 +25,15 @@ HABITS = {
     "hoards": (f'hoard = b"x" * (400 << 20); {HANG}', "crash", "went past --memory 200M"),
     "shuts": (f"os.close(1); {HANG}", "crash", "closed its stdout"),
 }
+if WINDOWS and sys.prefix != sys.base_prefix:
+    del HABITS["shuts"]  # There, a virtual environment's python.exe holds it open too.
 
 
 def test_each_fault_is_named_and_takes_the_bot_with_all_that_it_started(monkeypatch):
     note_pids(monkeypatch)
     habits = "\n".join(f'if seat_habit == "{name}":\n    {code}' for name, (code, *_) in HABITS.items())
     next_habit = f"""
-if kind == "declare":
+if kind == "play":
     seat_habit = {list(HABITS)}[len(os.listdir("../turns")) % {len(HABITS)}]
     open(f"../turns/{{time.time_ns()}}", "w").close()
     exec({habits!r})
@@ -58,7 +61,7 @@ def test_a_stopped_run_leaves_nothing_behind_and_continues(ending, monkeypatch, 
     command = ("tournament", "bots", "--deals", 2, "--jobs", 1, "--out", "run.sqlite", *PATIENT)
     run = start_in_its_own_terminal(*command)
     request.addfinalizer(run.kill)
-    wait_until(lambda: games_in("run.sqlite") or run.poll() is not None, 200)
+    wait_until(lambda: games_in("run.sqlite") >= 2 or run.poll() is not None, 200)
     if ending == "kill":
         run.kill()
     else:
@@ -67,7 +70,7 @@ def test_a_stopped_run_leaves_nothing_behind_and_continues(ending, monkeypatch, 
     assert all_noted_are_gone()
     assert ending == "kill" or (run.returncode == 130 and "To continue: arena tournament bots" in said), said
     before = export("run.sqlite")
-    assert 0 < len(before) < 4
+    assert len(before) == 2
 
     if ending == "ctrl-c":
         return
