@@ -49,6 +49,7 @@ def assert_clean(output):
     "language",
     [pytest.param(name, marks=needs(tool or "sh")) for name, (_, tool) in TEMPLATE_LANGUAGES.items()],
 )
+@pytest.mark.slow
 def test_every_template_passes(language):
     CliRunner().invoke(new.command, ["mine", "--lang", language], catch_exceptions=False)
     assert_clean(check("mine"))
@@ -57,6 +58,7 @@ def test_every_template_passes(language):
 @pytest.mark.parametrize(
     "name", [pytest.param(name, marks=needs(TOOLCHAINS.get(name, "sh"))) for name in builtin_bots()]
 )
+@pytest.mark.slow
 def test_every_example_bot_passes(name):
     assert_clean(check(f"builtin:{name}"))
 
@@ -89,6 +91,7 @@ def test_house_rules_memory_and_the_sandbox_reach_the_bot():
         ("print('reply:', json.dumps(reply), flush=True)", "nothing else on"),
     ],
 )
+@pytest.mark.slow
 def test_a_reply_that_never_counts_is_explained_without_waiting_out_the_start(writing, mend, tmp_path):
     output = check(write_bot("own/bot.py", f"{writing}\ncontinue"), "--start-time", "1000", status=1)
     assert marked("✗", output) == {Situation.START}

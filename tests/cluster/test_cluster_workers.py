@@ -84,6 +84,7 @@ def test_unfit_workers_are_reported_once_and_cost_no_bot_a_game(tmp_path):
 
 
 @needs("bwrap")
+@pytest.mark.slow
 def test_the_sandbox_and_the_limits_hold_on_a_worker(cluster):
     cache = os.path.abspath("cache")
     unsafe = cluster.add_worker(env={"PATH": os.path.abspath("nowhere")})

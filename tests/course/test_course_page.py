@@ -6,6 +6,7 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
 from course_files import write, zipped
 from support import ROOT, arena, needs, write_bot
 
@@ -36,6 +37,7 @@ def run(words, status=0):
 
 
 @needs("bwrap")
+@pytest.mark.slow
 def test_two_rounds_of_a_course():
     first, last = (write_bot("a.py", "reply['note'] = 'private'", option=at).read_text() for at in (0, -1))
     round1 = {

@@ -68,6 +68,7 @@ def events(games, kind):
     return [event for game in games for event in game["events"] if event["type"] == kind]
 
 
+@pytest.mark.slow
 def test_its_rules_code_agrees_with_the_judge(tmp_path):
     judge = compiled(Path(__file__).with_name("search_bot_judge.cpp"), tmp_path)
     for name, rules in (("classic", Rules()), ("modern", Rules(follow_tractor=True, throw_tractors=True))):
@@ -83,6 +84,7 @@ def test_its_rules_code_agrees_with_the_judge(tmp_path):
 
 
 @pytest.mark.parametrize("name", RULE_FILES)
+@pytest.mark.slow
 def test_it_makes_no_fault_under_house_rules(program, name):
     Path("rules.toml").write_text(RULE_FILES[name])
     setup = "import random\nfrom arena.tractor import Trump\nrng = random.Random(1)"

@@ -29,7 +29,7 @@ def site(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
+@pytest.fixture(scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)])
 def any_tab(request, tmp_path_factory):
     if request.param == "chromium":
         tab = request.getfixturevalue("shared_tab")
@@ -135,6 +135,7 @@ def test_back_returns_to_the_place_and_the_focus(reader, site):
     assert reader.place()[0] == 0
 
 
+@pytest.mark.slow
 def test_a_served_page_takes_in_new_games_and_keeps_the_readers_place(reader, site):
     class Quiet(SimpleHTTPRequestHandler):
         def log_message(self, *_):

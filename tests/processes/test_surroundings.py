@@ -102,6 +102,7 @@ def test_a_build_that_fills_the_disk_stops_the_run(tmp_path):
     assert done.returncode == 2 and "ran out of room" in done.stderr and "No space left" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_build_that_leaves_folders_too_deep_to_name_excludes_only_itself_every_time():
     built_by("python deep.py")
     Path("bots/c/deep.py").write_text(

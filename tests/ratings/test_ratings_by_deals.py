@@ -103,6 +103,7 @@ def test_a_field_in_which_all_forfeit_has_finite_ratings(rng):
     assert all(-3000 < rating.low < rating.elo < rating.high < 6000 for rating in ratings)
 
 
+@pytest.mark.slow
 def test_wins_that_contradict_deals_are_noticed_and_others_are_not(rng):
     world = bench.spread_by(200, 6, rng)
     seasons = [play(rng, world, round_robin(6, 10)) for _ in range(30)]
@@ -117,10 +118,11 @@ def test_wins_that_contradict_deals_are_noticed_and_others_are_not(rng):
     [
         (partial(bench.spread_by, 600, 8), bench.all_meet(2), 2, 50),
         (partial(bench.spread_by, 50, 8), bench.mixed_partners(60), 100, 1),
-        pytest.param(bench.with_forfeits, bench.all_meet(5), 2, 50, marks=pytest.mark.slow),
+        (bench.with_forfeits, bench.all_meet(5), 2, 50),
         (partial(bench.spread_by, 400, 30), bench.adaptive(200), 12, 1),
     ],
 )
+@pytest.mark.slow
 def test_intervals_and_ranges_of_ranks_hold_the_truth(field, schedule, fields, runs):
     found = bench.coverage(field, schedule, fields, runs)
     assert 0.92 <= found.ratings <= 0.98 and found.ranks >= 0.95

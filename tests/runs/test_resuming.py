@@ -75,6 +75,7 @@ def hanging_run(*flags):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_an_interrupt_prints_the_table_and_the_command_that_continues(number):
     run = hanging_run()
     assert arena_json("leaderboard")["games"] > 0
@@ -102,9 +103,10 @@ def test_after_kill_9_no_worker_or_bot_is_left(with_workers):
 
 @pytest.mark.parametrize(
     "schedule",
-    [("--games", 10), pytest.param(("--schedule", "adaptive", "--budget", 30), marks=pytest.mark.slow)],
+    [("--games", 10), ("--schedule", "adaptive", "--budget", 30)],
     ids=["all", "adaptive"],
 )
+@pytest.mark.slow
 def test_a_run_killed_at_random_moments_ends_as_an_unbroken_one(schedule):
     short_games("abc")
     arena(*RUN, *schedule, "--out", "unbroken.db")
@@ -223,6 +225,7 @@ def test_an_interrupt_is_heard_while_an_endless_schedule_is_laid_out():
     assert "To continue" in run.communicate(timeout=60)[1] and run.returncode == 130
 
 
+@pytest.mark.slow
 def test_an_adaptive_budget_holds_on_a_file_where_a_longer_round_robin_was_stopped():
     resigning_field("abc")
     arena(*RUN, "--games", 10, "--out", "r.db")

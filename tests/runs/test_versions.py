@@ -90,6 +90,7 @@ def test_logs_are_scratch_by_default():
 
 
 @pytest.mark.parametrize("name", ["weights.json", "main.py", "new.py"])
+@pytest.mark.slow
 def test_a_change_in_mid_run_is_said_then_and_under_every_later_table(name):
     write_bot("bots/b/main.py", RESIGN, before=f"open({name!r}, 'a').write('#')")
     Path("bots/b/weights.json").touch()
@@ -98,6 +99,7 @@ def test_a_change_in_mid_run_is_said_then_and_under_every_later_table(name):
     assert f"b has changed ({name})" in sit()[1]
 
 
+@pytest.mark.slow
 def test_a_change_that_is_undone_before_the_end_is_said_too():
     weights = write_bot("bots/b/main.py", f"time.sleep(0.01)\n{RESIGN}").with_name("weights")
     weights.write_text("1")
@@ -113,6 +115,7 @@ def test_a_change_that_is_undone_before_the_end_is_said_too():
 
 
 @pytest.mark.parametrize("kind", ["built", pytest.param("sandboxed", marks=needs("bwrap"))])
+@pytest.mark.slow
 def test_a_bot_that_cannot_write_in_its_folder_did_not_make_what_appears_there(kind):
     write_bot("bots/b/main.py", f"time.sleep(0.01)\n{RESIGN}")
     Path("bots/b/bot.toml").write_text('build = "true"' if kind == "built" else "")
